@@ -1,0 +1,121 @@
+#include "mrmpi/base/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <utility>
+#include <vector>
+
+#include "mrmpi/base/error.hpp"
+#include "mrmpi/base/hash.hpp"
+#include "mrmpi/base/units.hpp"
+
+namespace mrmpi {
+
+namespace fs = std::filesystem;
+
+File::File(const fs::path& path, int flags)
+    : descriptor_(::open(path.c_str(), flags | O_CLOEXEC, 0666)), path_(path) {
+  if (descriptor_ < 0) fail_on((flags & O_CREAT) != 0 ? "create" : "open", path_);
+}
+
+File File::open(const fs::path& path) { return {path, O_RDONLY}; }
+
+File File::create(const fs::path& path) { return {path, O_WRONLY | O_CREAT | O_TRUNC}; }
+
+File File::create_unnamed(const fs::path& folder) {
+  File file;
+  file.path_ = "a spill file in " + folder.string();
+  std::string name = folder / ".mrmpi-spill-XXXXXX";
+  file.descriptor_ = mkostemp(name.data(), O_CLOEXEC);
+  if (file.descriptor_ < 0 || unlink(name.c_str()) != 0) fail_on("create", file.path_);
+  return file;
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(path_, other.path_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+std::size_t File::read_at(std::uint64_t offset, std::span<char> into) const {
+  std::size_t done = 0;
+  while (done < into.size()) {
+    const ssize_t count =
+        pread(descriptor_, &into[done], into.size() - done, static_cast<off_t>(offset + done));
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) fail_on("read", path_);
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+  return done;
+}
+
+void File::read_exactly(std::uint64_t offset, std::span<char> into) const {
+  if (read_at(offset, into) != into.size()) throw Error(printable(path_) + " ends too early");
+}
+
+void File::write_at(std::uint64_t offset, std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count =
+        pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count < 0 && errno != EINTR) fail_on("write", path_);
+    if (count > 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(count));
+      offset += static_cast<std::uint64_t>(count);
+    }
+  }
+}
+
+void File::sync_and_close() {
+  if (fsync(descriptor_) != 0) fail_on("sync", path_);
+  if (close(std::exchange(descriptor_, -1)) != 0) fail_on("close", path_);
+}
+
+std::uint64_t File::size() const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0) fail_on("examine", path_);
+  return static_cast<std::uint64_t>(status.st_size);
+}
+
+std::string read_file(const fs::path& path) {
+  const File file = File::open(path);
+  std::string bytes(file.size(), '\0');
+  file.read_exactly(0, bytes);
+  return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  const std::string draft = path.string() + ".draft";
+  File file = File::create(draft);
+  file.write_at(0, bytes);
+  file.sync_and_close();
+  if (rename(draft.c_str(), path.c_str()) != 0) fail_on("create", path.native());
+}
+
+void sync_folder(const fs::path& folder) {
+  const File file(folder, O_RDONLY | O_DIRECTORY);
+  // Some network file systems have nothing to sync in a folder, and say so with EINVAL.
+  if (fsync(file.descriptor()) != 0 && errno != EINVAL) fail_on("sync", folder.native());
+}
+
+std::uint64_t hash_file(const fs::path& path) {
+  const File file = File::open(path);
+  std::vector<char> buffer(256 * kKiB);
+  std::uint64_t hash = 0;
+  std::uint64_t offset = 0;
+  while (const std::size_t count = file.read_at(offset, buffer)) {
+    hash = hash_bytes({buffer.data(), count}, hash);
+    offset += count;
+  }
+  return hash;
+}
+
+}  // namespace mrmpi

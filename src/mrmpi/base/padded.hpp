@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <string_view>
+#include <vector>
+
+namespace mrmpi {
+
+/// How many readable bytes, of any value, follow a PaddedView.
+inline constexpr std::size_t kPadding = 64;
+
+/// Text that vector code may read past the end of. Input reaches jobs in this form, and keys given
+/// in it are emitted fastest.
+class PaddedView : public std::string_view {
+ public:
+  PaddedView() : std::string_view(kNothing, 0) {}
+  /// The caller vouches for kPadding readable bytes after data[size - 1].
+  PaddedView(const char* data, std::size_t size) : std::string_view(data, size) {}
+
+  [[nodiscard]] PaddedView substr(std::size_t from, std::size_t count = npos) const {
+    const std::string_view part = std::string_view::substr(from, count);
+    return {part.data(), part.size()};
+  }
+
+ private:
+  static constexpr char kNothing[kPadding] = {};
+};
+
+/// Owns padded bytes. Views of it last until it next changes.
+class PaddedString {
+ public:
+  PaddedString() = default;
+  explicit PaddedString(std::string_view text) { assign(text); }
+
+  /// Keeps the bytes so far, and returns the start of all `size`.
+  char* resize(std::size_t size) {
+    if (size + kPadding > bytes_.size()) [[unlikely]] {
+      const std::size_t roomy = size + size / 4 + 2 * kPadding;
+      bytes_.reserve(roomy);
+      bytes_.resize(roomy);
+    }
+    size_ = size;
+    return bytes_.data();
+  }
+  void append(std::string_view text) {
+    const std::size_t at = size_;
+    std::copy_n(text.data(), text.size(), resize(at + text.size()) + at);
+  }
+  PaddedView assign(std::string_view text) {
+    size_ = 0;
+    append(text);
+    return view();
+  }
+  void clear() { size_ = 0; }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] PaddedView view() const { return {bytes_.data(), size_}; }
+
+ private:
+  std::vector<char> bytes_ = std::vector<char>(2 * kPadding);
+  std::size_t size_ = 0;
+};
+
+/// An unaligned read.
+template <class T>
+T load(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+/// An unaligned write.
+template <class T>
+void store(void* to, const T& value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+/// Copies `from`, and may write up to 32 bytes past it. Returns the end of the copy.
+inline char* copy_padded(PaddedView from, char* to) {
+  constexpr std::size_t kShort = 32;
+  if (from.size() <= kShort) [[likely]] {
+    std::memcpy(to, from.data(), kShort);
+  } else {
+    std::memcpy(to, from.data(), from.size());
+  }
+  return to + from.size();
+}
+
+}  // namespace mrmpi

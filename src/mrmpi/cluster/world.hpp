@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace boost::mpi {
+class communicator;
+}
+
+namespace mrmpi {
+
+class Pulse;
+
+/// Thrown by World::poll once another rank has failed. It isn't a std::exception, so that a job's
+/// handlers let it pass.
+struct Interrupted {};
+
+/// The ranks of this job. Owns MPI's lifetime, so a process makes one World, once.
+///
+/// Work that can fail runs inside together(). Collectives are called between those steps, where
+/// nothing throws on one rank alone.
+class World {
+ public:
+  World();
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  [[nodiscard]] std::size_t rank() const { return rank_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool is_root() const { return rank_ == 0; }
+  [[nodiscard]] const boost::mpi::communicator& communicator() const;
+
+  /// Collective. Runs `work`, which calls no collective, then sleeps until all ranks are through.
+  /// If any rank threw, every rank throws the same Error.
+  void together(const std::function<void()>& work);
+  /// Collective. together(), with the work done by rank 0 alone.
+  void on_root(const std::function<void()>& work);
+
+  /// Call this many times a second inside together(); it is cheap. `progress` is the work done
+  /// since the last call. Throws Interrupted if another rank has failed.
+  void poll(std::uint64_t progress = 0);
+  /// Starts the count of progress anew. `watcher` is told the sum over all ranks now and then.
+  void watch_progress(std::function<void(std::uint64_t)> watcher);
+  /// Whether any rank is known to have had SIGUSR1. All ranks agree right after together().
+  [[nodiscard]] bool stop_requested() const;
+
+  // Collectives on small messages, indexed by rank. See pack() for sending objects.
+  [[nodiscard]] std::string broadcast(std::string bytes, std::size_t from = 0) const;
+  /// The result is empty except on rank 0.
+  [[nodiscard]] std::vector<std::string> gather(const std::string& bytes) const;
+  [[nodiscard]] std::vector<std::string> all_gather(const std::string& bytes) const;
+  [[nodiscard]] std::vector<std::uint64_t> all_gather(std::uint64_t number) const;
+  [[nodiscard]] std::vector<std::string> all_to_all(const std::vector<std::string>& bytes) const;
+  /// Replaces each number by its sum over all ranks.
+  void sum(std::span<std::uint64_t> numbers) const;
+  [[nodiscard]] std::uint64_t sum(std::uint64_t number) const;
+  [[nodiscard]] std::uint64_t max(std::uint64_t number) const;
+
+  /// Collective: one MPI_Alltoallv. Each buffer holds the ranks' bytes in rank order, under 2 GiB.
+  void exchange(const char* outgoing, std::span<const std::uint64_t> outgoing_sizes, char* incoming,
+                std::span<const std::uint64_t> incoming_sizes) const;
+
+ private:
+  struct Mpi;
+  std::unique_ptr<Mpi> mpi_;
+  std::unique_ptr<Pulse> pulse_;
+  std::size_t rank_;
+  std::size_t size_;
+};
+
+}  // namespace mrmpi

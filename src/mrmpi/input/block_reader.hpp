@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "mrmpi/base/byte_set.hpp"
+#include "mrmpi/base/padded.hpp"
+#include "mrmpi/input/file_table.hpp"
+
+namespace mrmpi {
+
+/// An offset past the end of any file.
+inline constexpr std::uint64_t kEndOfFile = UINT64_MAX;
+
+/// Whole records of one file, as UTF-8 or unchanged bytes, with their separators and without a BOM.
+struct Block {
+  PaddedView text;
+  /// Where `text` starts in the file's text. A BOM counts as three bytes.
+  std::uint64_t offset = 0;
+};
+
+struct RecordRules {
+  /// The bytes that end a record. Without them records are lines, which end in LF, CRLF or CR.
+  std::optional<ByteSet> separators;
+  /// A longer record is refused. The reader holds no more than this and one block.
+  std::uint64_t limit_bytes = 0;
+  /// The usual size of a block. Only a record that is longer makes a longer block.
+  std::size_t block_bytes = 64 * 1024;
+};
+
+/// Reads the records that start in a range of a file, so that ranges which tile the file see each
+/// record once. Files are opened in input order; gaps are allowed.
+class BlockReader {
+ public:
+  /// `poll` is called often during long reads and skips, and may throw.
+  BlockReader(const FileTable& files, RecordRules rules, std::function<void()> poll);
+
+  /// In a file that isn't cuttable, reaching `begin` means decoding all before it.
+  void open(std::uint32_t file, std::uint64_t begin, std::uint64_t end);
+  /// The next block, never empty and valid until the next call. Opening the file again at a block's
+  /// end gives the blocks' remaining records.
+  std::optional<Block> next();
+
+  /// Stored bytes read so far, over all files.
+  [[nodiscard]] std::uint64_t bytes_read() const;
+};
+
+}  // namespace mrmpi

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "mrmpi/base/counters.hpp"
+
+namespace mrmpi {
+
+/// A stretch of one rank's time, in seconds from the start of the job.
+struct PhaseTime {
+  /// "list", "map", "exchange", "reduce" or "write". A chain of jobs repeats them.
+  std::string name;
+  double start = 0;
+  /// When this rank finished its own work, and began to wait for the others.
+  double end = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& name& start& end;
+  }
+};
+
+struct RankReport {
+  std::string host;
+  std::uint64_t bytes_read = 0;
+  std::uint64_t bytes_written = 0;
+  std::uint64_t spilled_bytes = 0;
+  std::uint64_t peak_rss_bytes = 0;
+  std::vector<PhaseTime> phases;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& host& bytes_read& bytes_written& spilled_bytes& peak_rss_bytes& phases;
+  }
+};
+
+struct HeavyKey {
+  /// Any bytes.
+  std::string key;
+  /// The values that reduce got for it.
+  std::uint64_t values = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& key& values;
+  }
+};
+
+/// What one run did. Work that it took over from a checkpoint isn't counted.
+struct Report {
+  std::string job;
+  std::vector<std::string> arguments;
+  std::string output;
+  double seconds = 0;
+  std::uint64_t input_files = 0;
+  std::uint64_t hidden_files = 0;
+  std::uint64_t parts = 0;
+  std::uint64_t memory_bytes = 0;
+  /// Whether it continued from a checkpoint.
+  bool resumed = false;
+  /// The engine's: Hadoop's names in snake case, spilled_bytes and skipped_lines.
+  Counters counters;
+  Counters job_counters;
+  std::vector<RankReport> ranks;
+  /// Heaviest first.
+  std::vector<HeavyKey> heaviest_keys;
+};
+
+/// The text of _meta/report.json.
+std::string report_json(const Report& report);
+
+/// The text of _meta/report.html: one self-contained page, drawn from report_json()'s text.
+std::string report_html(const std::string& json);
+
+/// A few lines for stderr at the end of a job.
+std::string summary(const Report& report);
+
+}  // namespace mrmpi
