@@ -1,0 +1,66 @@
+# Tests are found by name, so adding one needs no change here:
+#   AREA/*_test.cpp       make the Catch2 program test_AREA
+#   AREA/*_mpi_test.cpp   make test_AREA_mpi, which runs at 1, 2, 3 and 16 ranks
+#   programs/*.cpp        are jobs, and make the program test_jobs
+# Cases tagged [.large] run only with `ctest -C large -L large`.
+
+find_package(Catch2 REQUIRED)
+
+set(mpirun_flags --oversubscribe --bind-to none)
+# ob1 skips probing for fabrics, which is most of a small job's time.
+set(mpi_environment OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+
+add_subdirectory(support)
+
+file(GLOB job_sources CONFIGURE_DEPENDS programs/*.cpp)
+if(job_sources)
+  add_executable(test_jobs ${job_sources})
+  target_link_libraries(test_jobs PRIVATE mrmpi::main)
+endif()
+
+function(add_test_program name main)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${main})
+  # The library is tested as it ships; optimising the tests' own code would only slow the build.
+  target_compile_options(${name} PRIVATE -O0)
+endfunction()
+
+function(add_serial_tests area)
+  add_test_program(test_${area} test_main ${ARGN})
+  add_test(NAME ${area} COMMAND test_${area})
+  set_tests_properties(${area} PROPERTIES TIMEOUT 600)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} large_cases REGEX "\\[\\.large\\]")
+    if(large_cases)
+      add_test(NAME ${area}_large CONFIGURATIONS large COMMAND test_${area} [large])
+      set_tests_properties(${area}_large PROPERTIES LABELS large TIMEOUT 3600 RUN_SERIAL ON)
+      break()
+    endif()
+  endforeach()
+endfunction()
+
+function(add_mpi_tests area)
+  add_test_program(test_${area}_mpi test_mpi_main ${ARGN})
+  foreach(ranks 1 2 3 16)
+    add_test(NAME ${area}_mpi_${ranks}
+      COMMAND ${MPIEXEC_EXECUTABLE} ${mpirun_flags} -np ${ranks} $<TARGET_FILE:test_${area}_mpi>)
+    set_tests_properties(${area}_mpi_${ranks} PROPERTIES
+      ENVIRONMENT "${mpi_environment}" TIMEOUT 300)
+  endforeach()
+endfunction()
+
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+foreach(area IN LISTS areas)
+  file(GLOB serial_sources ${area}/*_test.cpp)
+  file(GLOB mpi_sources ${area}/*_mpi_test.cpp)
+  list(REMOVE_ITEM serial_sources ${mpi_sources})
+  if(serial_sources)
+    add_serial_tests(${area} ${serial_sources})
+  endif()
+  if(mpi_sources)
+    add_mpi_tests(${area} ${mpi_sources})
+  endif()
+endforeach()
