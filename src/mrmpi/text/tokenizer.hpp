@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -32,6 +33,9 @@ class Tokenizer {
  public:
   /// Throws UsageError for rules that it doesn't know. Its cache stays within `memory_bytes`.
   Tokenizer(const TokenRules& rules, std::uint64_t memory_bytes);
+  Tokenizer(Tokenizer&& other) noexcept;
+  Tokenizer& operator=(Tokenizer&& other) noexcept;
+  ~Tokenizer();
 
   /// Text can be cut after any of these bytes with no change to its words.
   [[nodiscard]] const ByteSet& separators() const;
@@ -41,6 +45,10 @@ class Tokenizer {
   std::span<const Word> next();
   /// Words passed since start(), stop words included.
   [[nodiscard]] std::uint32_t word_count() const;
+
+ private:
+  class Pipeline;
+  std::unique_ptr<Pipeline> pipeline_;
 };
 
 }  // namespace mrmpi
