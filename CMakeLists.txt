@@ -10,6 +10,7 @@ option(MRMPI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 include(GNUInstallDirs)
 include(src/cmake/compiler.cmake)
 include(src/cmake/dependencies.cmake)
+include(src/cmake/report_page.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/mrmpi/*.cpp)
 add_library(mrmpi_engine SHARED ${library_sources})

@@ -1,0 +1,56 @@
+#include "mrmpi/cluster/launch.hpp"
+
+#include "mrmpi/base/error.hpp"
+#include "mrmpi/base/units.hpp"
+#include "support/catch.hpp"
+#include "support/scoped_environment.hpp"
+#include "support/world.hpp"
+
+using namespace mrmpi;
+using test::ScopedEnvironment;
+using test::world;
+
+namespace {
+
+/// The message of check_world()'s refusal, if these variables tell of the launch.
+std::optional<std::string> refusal(ScopedEnvironment::Variables launch) {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_PTY_PORT"}) {
+    launch.try_emplace(name);
+  }
+  const ScopedEnvironment environment(launch);
+  try {
+    check_world(world());
+  } catch (const UsageError& error) {
+    return error.what();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+TEST_CASE("several tasks are refused only if each is a world of one") {
+  const auto srun = refusal({{"SLURM_STEP_NUM_TASKS", "4"}, {"SLURM_PROCID", "0"}});
+  const auto later_task = refusal({{"SLURM_STEP_NUM_TASKS", "4"}, {"SLURM_PROCID", "3"}});
+  const auto hydra = refusal({{"MPI_LOCALNRANKS", "1"}, {"PMI_SIZE", "2"}, {"PMI_RANK", "0"}});
+  if (world().size() > 1) {
+    CHECK_FALSE((srun || later_task || hydra));
+    return;
+  }
+  CHECK_THAT(srun.value(), ContainsSubstring("4 tasks") && ContainsSubstring("srun --mpi=pmix"));
+  CHECK(later_task.value().empty());
+  CHECK_THAT(hydra.value(), ContainsSubstring("another MPI library"));
+}
+
+TEST_CASE("one task inside a larger allocation is accepted") {
+  CHECK_FALSE(refusal({{"SLURM_NTASKS", "64"}, {"SLURM_PROCID", "0"}}));
+  CHECK_FALSE(refusal({{"SLURM_NTASKS", "64"}, {"SLURM_STEP_NUM_TASKS", "1"}}));
+  CHECK_FALSE(refusal({{"SLURM_STEP_NUM_TASKS", "4"}, {"SLURM_PTY_PORT", "40000"}}));
+  CHECK_FALSE(refusal({{"SLURM_STEP_NUM_TASKS", "4"}, {"OMPI_COMM_WORLD_SIZE", "1"}}));
+}
+
+TEST_CASE("every rank's default memory is the poorest rank's share of its node") {
+  const std::uint64_t mebibytes_a_rank = world().rank() + 1 == world().size() ? 124 : 1000;
+  const ScopedEnvironment slurm(ScopedEnvironment::Variables{
+      {"SLURM_MEM_PER_NODE", std::to_string(mebibytes_a_rank * world().size())}});
+  CHECK(default_memory(world()) == 40 * kMiB);
+}
