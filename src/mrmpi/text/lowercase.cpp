@@ -55,7 +55,7 @@ WindowLowercaser::WindowLowercaser() {
 }
 
 PaddedView WindowLowercaser::lower(PaddedView text) {
-  left_capitals_ = false;
+  irregular_.clear();
   char* lowered = lowered_.resize(text.size());
   if (!lower_ascii(text, lowered)) lower_beyond_ascii(lowered, text.size());
   return lowered_.view();
@@ -65,26 +65,30 @@ void WindowLowercaser::lower_beyond_ascii(char* text, std::size_t size) {
   for (std::size_t at = 0; at < size; at += kWindowBytes) {
     const PaddedView window(text + at, std::min(kWindowBytes, size - at));
     for (const std::uint32_t lead : find_lead_bytes(window, leads_)) {
-      lower_character(text + at + lead, size - at - lead);
+      const std::size_t offset = at + lead;
+      if (!lower_character(text + offset, size - offset) && irregular_.size() < kWindowBytes) {
+        irregular_.push_back(static_cast<std::uint32_t>(offset));
+      }
     }
   }
 }
 
-inline void WindowLowercaser::lower_character(char* bytes, std::size_t available) {
+inline bool WindowLowercaser::lower_character(char* bytes, std::size_t available) const {
   const auto* data = reinterpret_cast<const std::uint8_t*>(bytes);
   if (data[0] < 0xe0) {
-    if (available < 2 || !U8_IS_TRAIL(data[1])) return;
+    if (available < 2 || !U8_IS_TRAIL(data[1])) return true;
     const std::uint16_t lower = two_byte_lower_[(data[0] & 0x1fU) << 6U | (data[1] & 0x3fU)];
-    if (lower != 0) return store(bytes, lower);
-  } else {
-    if (leads_caseless_block(data[0])) return;
-    std::size_t size = 0;
-    UChar32 code = 0;
-    U8_NEXT(data, size, available, code);
-    if (code < 0) return;
-    if (const auto lower = regular_lower(code)) return encode(*lower, bytes);
+    if (lower != 0) store(bytes, lower);
+    return lower != 0;
   }
-  left_capitals_ = true;
+  if (leads_caseless_block(data[0])) return true;
+  std::size_t size = 0;
+  UChar32 code = 0;
+  U8_NEXT(data, size, available, code);
+  if (code < 0) return true;
+  const std::optional<UChar32> lower = regular_lower(code);
+  if (lower) encode(*lower, bytes);
+  return lower.has_value();
 }
 
 }  // namespace mrmpi

@@ -22,18 +22,19 @@ class WindowLowercaser {
   /// Valid until the next call. Irregular capitals, whose lower case has another length (İ) or
   /// depends on the word (Σ), are left for lowercase().
   PaddedView lower(PaddedView text);
-  /// Whether the last text had an irregular capital.
-  [[nodiscard]] bool left_capitals() const { return left_capitals_; }
+  /// Where they are in the last text, up to kWindowBytes of them.
+  [[nodiscard]] Offsets irregular_capitals() const { return irregular_; }
 
  private:
   void lower_beyond_ascii(char* text, std::size_t size);
-  void lower_character(char* bytes, std::size_t available);
+  /// Returns false for an irregular capital.
+  bool lower_character(char* bytes, std::size_t available) const;
 
   /// By code point, the two bytes of its lower case, or 0 if it is irregular.
   std::array<std::uint16_t, 0x800> two_byte_lower_{};
   OffsetBuffer leads_;
   PaddedString lowered_;
-  bool left_capitals_ = false;
+  std::vector<std::uint32_t> irregular_;
 };
 
 }  // namespace mrmpi

@@ -4,8 +4,9 @@
 #include <optional>
 
 #include "mrmpi/base/error.hpp"
-#include "mrmpi/base/units.hpp"
 #include "mrmpi/text/lowercase.hpp"
+#include "mrmpi/text/segmenter.hpp"
+#include "mrmpi/text/term_filter.hpp"
 #include "mrmpi/text/window.hpp"
 
 namespace mrmpi {
@@ -13,25 +14,26 @@ namespace {
 
 constexpr ByteSet kPunctuation = kWhitespace.with(R"(,.;<>-?\/!'":=*{}()$[])");
 
-/// No key may be longer, so a longer word is passed on as it stands, without the cost of a copy.
-constexpr std::size_t kLongestTermBytes = 16 * kMiB;
-
 }  // namespace
 
-/// Each window of text is split and lowered.
+/// Each window of text is split, lowered and filtered. A stage that isn't needed isn't built.
 class Tokenizer::Pipeline {
  public:
-  Pipeline(const TokenRules& rules, std::uint64_t /*memory_bytes*/) {
-    if (rules.tokens == "punctuation") {
+  Pipeline(const TokenRules& rules, std::uint64_t memory_bytes) {
+    if (rules.tokens == "unicode") {
+      separators_ = segmenter_.emplace(memory_bytes / 2).separators();
+    } else if (rules.tokens == "punctuation") {
       separators_ = kPunctuation;
     } else if (rules.tokens != "whitespace") {
-      throw UsageError("unknown --tokens " + printable(rules.tokens));
+      throw UsageError("unknown --tokens " + printable(rules.tokens) +
+                       "; use whitespace, punctuation or unicode");
     }
     if (rules.letter_case == "lower") {
       lowercaser_.emplace();
     } else if (rules.letter_case != "keep") {
       throw UsageError("unknown --case " + printable(rules.letter_case) + "; use keep or lower");
     }
+    if (!rules.stem.empty() || !rules.stopwords.empty()) filter_.emplace(rules, memory_bytes / 2);
   }
 
   [[nodiscard]] const ByteSet& separators() const { return separators_; }
@@ -45,7 +47,10 @@ class Tokenizer::Pipeline {
 
   std::span<const Word> next() {
     while (!rest_.empty()) {
-      const std::span<const Word> words = terms_of(split());
+      const Window window = segmenter_ ? segmenter_->split(rest_) : split();
+      const bool lowers = lowercaser_ && window.text.size() <= kLongestTermBytes;
+      std::span<Word> words = lowers ? take_lowered(window) : take_words(window);
+      if (filter_) words = filter_->apply(words);
       if (!words.empty()) return words;
     }
     return {};
@@ -61,13 +66,15 @@ class Tokenizer::Pipeline {
     return {run, {edges_.data(), 2}};
   }
 
-  std::span<Word> terms_of(Window window) {
-    if (!lowercaser_ || window.text.size() > kLongestTermBytes) return take_words(window);
-    window.text = lowercaser_->lower(window.text);
-    const std::span<Word> words = take_words(window);
-    if (lowercaser_->left_capitals()) {
-      relowered_.clear();
-      for (Word& word : words) word.text = relowered_.emplace_back(lowercase(word.text)).view();
+  std::span<Word> take_lowered(Window window) {
+    const std::span<Word> words = take_words({lowercaser_->lower(window.text), window.edges});
+    Offsets capitals = lowercaser_->irregular_capitals();
+    if (!capitals.empty()) relowered_.clear();
+    for (std::size_t i = 0; i < words.size() && !capitals.empty(); ++i) {
+      const std::uint32_t end = window.edges[2 * i + 1];
+      if (capitals.front() >= end) continue;
+      words[i].text = relowered_.emplace_back(lowercase(words[i].text)).view();
+      while (!capitals.empty() && capitals.front() < end) capitals = capitals.subspan(1);
     }
     return words;
   }
@@ -89,7 +96,9 @@ class Tokenizer::Pipeline {
   }
 
   ByteSet separators_ = kWhitespace;
+  std::optional<Segmenter> segmenter_;
   std::optional<WindowLowercaser> lowercaser_;
+  std::optional<TermFilter> filter_;
   std::deque<PaddedString> relowered_;
   OffsetBuffer edges_;
   std::vector<Word> words_ = std::vector<Word>(kWindowBytes);

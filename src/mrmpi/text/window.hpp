@@ -1,14 +1,17 @@
 #pragma once
 
-#include <algorithm>
-
 #include "mrmpi/base/byte_set.hpp"
 #include "mrmpi/base/padded.hpp"
+#include "mrmpi/base/units.hpp"
 #include "mrmpi/text/scan.hpp"
 
 namespace mrmpi {
 
-/// The start of a text, and the edges of the words in it.
+/// No key may be longer, so no memory is spent on getting a longer word right.
+inline constexpr std::size_t kLongestTermBytes = 16 * kMiB;
+
+/// The start of a text, and the edges of the words in it. Only a single word makes it longer than
+/// kWindowBytes.
 struct Window {
   PaddedView text;
   Offsets edges;
@@ -17,7 +20,7 @@ struct Window {
 /// As much of the start of `text` as one scan takes, ending at a separator or with the text. It is
 /// empty if the first run is too long.
 inline PaddedView whole_runs(PaddedView text, const ByteSet& separators) {
-  if (text.size() <= kWindowBytes) return text;
+  if (text.size() < kWindowBytes) return text;
   std::size_t size = kWindowBytes;
   while (size > 0 && !separators.contains(text[size - 1])) --size;
   return text.substr(0, size);
