@@ -12,6 +12,7 @@ set(mpi_environment OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 
 add_subdirectory(support)
+add_subdirectory(bench)
 
 file(GLOB job_sources CONFIGURE_DEPENDS programs/*.cpp)
 if(job_sources)

@@ -62,7 +62,8 @@ bool mpi_needs_pmix() {
     return MPI_T_cvar_get_index(name, &index) == MPI_SUCCESS;
   };
   const bool has_pmi = std::ranges::any_of(
-      std::array{"pmix_s1_priority", "pmix_s2_priority", "ess_alps_major_version"}, has_setting);
+      std::array{"pmix_s1_major_version", "pmix_s2_major_version", "pmix_cray_major_version"},
+      has_setting);
   MPI_T_finalize();
   return !has_pmi;
 #else

@@ -1,0 +1,126 @@
+"""The benchmark's inputs.
+
+Made once from Debian 12 packages, and kept:
+  prose   76 MB, three dictionaries       code   618 MB, Linux 6.1's .c files packed into 30
+  tree    1.3 GB, Linux's 78,000 files    lines  the prose as id<TAB>text, a paragraph a line
+  movies  10 million generated lines of id::title::genres
+The forms in DERIVED are made from those in each run that needs them.
+"""
+
+import gzip
+import json
+import random
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+GENRES = (
+    "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir "
+    "Horror Musical Mystery Romance Sci-Fi Thriller War Western"
+).split()
+KEPT = ("prose", "code", "tree", "lines", "movies")
+
+
+def make_kept(corpora: Path) -> None:
+    if (corpora / "done").exists():
+        return
+    for name in KEPT:
+        (corpora / name).mkdir(parents=True, exist_ok=True)
+    unpack_debian_packages(corpora)
+    pack_sources(corpora / "tree", corpora / "code")
+    write_paragraphs(corpora / "prose", corpora / "lines")
+    write_movies(corpora / "prose/foldoc.txt", corpora / "movies/movies.dat")
+    (corpora / "done").touch()
+
+
+def unpack_debian_packages(corpora: Path) -> None:
+    dictionaries = ("gcide", "wn", "foldoc")
+    packages = ["linux-source-6.1", *(f"dict-{name}" for name in dictionaries)]
+    with tempfile.TemporaryDirectory(dir=corpora) as folder:
+        subprocess.run(["apt-get", "-qq", "download", *packages], cwd=folder, check=True)
+        for package in Path(folder).glob("*.deb"):
+            subprocess.run(["dpkg", "-x", package, folder], check=True)
+        for name in dictionaries:
+            with gzip.open(f"{folder}/usr/share/dictd/{name}.dict.dz") as text:
+                (corpora / f"prose/{name}.txt").write_bytes(text.read())
+        linux = f"{folder}/usr/src/linux-source-6.1.tar.xz"
+        subprocess.run(["tar", "-xf", linux, "--strip-components=1", "-C", corpora / "tree"],
+                       check=True)
+
+
+def pack_sources(tree: Path, code: Path) -> None:
+    packs = [bytearray()]
+    for path in sorted(p for p in tree.rglob("*.c") if p.is_file() and not p.is_symlink()):
+        if len(packs[-1]) >= 20 << 20:
+            packs.append(bytearray())
+        packs[-1] += path.read_bytes()
+    for number, pack in enumerate(packs):
+        (code / f"src{number:02}.txt").write_bytes(pack)
+
+
+def write_paragraphs(prose: Path, lines: Path) -> None:
+    for path in prose.iterdir():
+        with open(lines / f"{path.stem}.tsv", "wb") as out:
+            for number, paragraph in enumerate(re.split(rb"\n(?=\S)", path.read_bytes())):
+                text = b" ".join(paragraph.split())
+                out.write(b"%s%d\t%s\n" % (path.stem.encode(), number, text))
+
+
+def write_movies(title_words: Path, movies: Path) -> None:
+    chance = random.Random(1)
+    words = re.findall(r"[A-Z][a-z]+", title_words.read_text(errors="ignore"))
+
+    def movie() -> str:
+        title = " ".join(chance.choices(words, k=chance.randint(1, 5)))
+        year = chance.randint(1920, 2020)
+        return f"{title} ({year})::" + "|".join(sorted(chance.sample(GENRES, chance.randint(1, 4))))
+
+    choices = [movie() for _ in range(200_000)]
+    with open(movies, "w") as out:
+        out.writelines(f"{n}::{chance.choice(choices)}\n" for n in range(1, 10_000_001))
+
+
+def prose_in_pieces(corpora: Path, count: int) -> list[bytes]:
+    text = b"".join(path.read_bytes() for path in sorted((corpora / "prose").iterdir()))
+    cuts = [0] + [text.rfind(b"\n", 0, len(text) * i // count) + 1 for i in range(1, count)]
+    return [text[start:end] for start, end in zip(cuts, cuts[1:] + [len(text)])]
+
+
+def make_empty(_: Path, folder: Path) -> None:
+    (folder / "empty.txt").touch()
+
+
+def make_small(corpora: Path, folder: Path) -> None:
+    """A fifteenth of the prose: 5 MB in four files."""
+    for number, piece in enumerate(prose_in_pieces(corpora, 60)[::15]):
+        (folder / f"{number}.txt").write_bytes(piece)
+
+
+def make_gzip(corpora: Path, folder: Path) -> None:
+    for number, piece in enumerate(prose_in_pieces(corpora, 64)):
+        (folder / f"{number:02}.gz").write_bytes(gzip.compress(piece, compresslevel=6))
+
+
+def make_jsonl(corpora: Path, folder: Path) -> None:
+    for path in (corpora / "lines").iterdir():
+        with open(path, "rb") as lines, open(folder / f"{path.stem}.jsonl", "wb") as out:
+            for line in lines:
+                name, _, text = line.decode(errors="replace").rstrip("\n").partition("\t")
+                out.write(json.dumps({"id": name, "text": text}, ensure_ascii=False).encode())
+                out.write(b"\n")
+
+
+def make_tenfold(corpora: Path, folder: Path) -> None:
+    for number in range(10):
+        (folder / str(number)).symlink_to(corpora / "code")
+
+
+DERIVED: dict[str, Callable[[Path, Path], None]] = {
+    "empty": make_empty,
+    "small": make_small,
+    "gzip": make_gzip,
+    "jsonl": make_jsonl,
+    "tenfold": make_tenfold,
+}

@@ -1,0 +1,107 @@
+"""Times whole commands."""
+
+import json
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import corpora
+
+# ob1 skips probing for fabrics, a fixed cost that would hide differences.
+ENVIRONMENT = os.environ | {"OMPI_MCA_pml": "ob1", "LC_ALL": "C"}
+if os.geteuid() == 0:
+    ENVIRONMENT |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+
+
+@dataclass(frozen=True)
+class Command:
+    """Words as a shell would split them. {out} is an empty folder; see Paths for other names."""
+
+    line: str
+    ranks: int = 0
+    # For output that may not fit in memory.
+    on_disk: bool = False
+    # Run once beforehand; its output is {prepared}.
+    prepare: "Command | None" = None
+
+
+@dataclass
+class Measured:
+    seconds: list[float] = field(default_factory=list)
+    # From report.json, if the command wrote one.
+    counters: dict[str, int] = field(default_factory=dict)
+    # Of the output's lines in any order, if that was asked for.
+    checksum: int = 0
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.seconds)
+
+
+class Paths(dict[str, Path]):
+    """Programs and corpora by name. A derived corpus is made in `disk` when first named."""
+
+    def __init__(self, kept: Path, disk: Path) -> None:
+        super().__init__({name: kept / name for name in corpora.KEPT})
+        self.kept = kept
+        self.disk = disk
+
+    def __missing__(self, name: str) -> Path:
+        folder = self[name] = self.disk / name
+        folder.mkdir()
+        corpora.DERIVED[name](self.kept, folder)
+        return folder
+
+
+def run_once(command: Command, paths: Paths, out: Path) -> float:
+    out.mkdir()
+    paths["out"] = out
+    words = [word.format_map(paths) for word in shlex.split(command.line)]
+    if command.ranks:
+        words = ["mpirun", "--oversubscribe", "-np", str(command.ranks), *words]
+    start = time.perf_counter()
+    # Into a pipe, since grep stops at the first match if it writes to /dev/null.
+    result = subprocess.run(words, env=ENVIRONMENT, stdin=subprocess.DEVNULL, capture_output=True)
+    seconds = time.perf_counter() - start
+    if result.returncode != 0:
+        sys.exit(f"{shlex.join(words)} failed:\n{result.stderr.decode(errors='replace')}")
+    return seconds
+
+
+def checksum_of_parts(out: Path) -> int:
+    total = 0
+    for part in out.glob("part-*"):
+        with open(part, "rb") as lines:
+            total += sum(zlib.crc32(line.rstrip()) for line in lines)
+    return total
+
+
+def race(commands: Sequence[Command], paths: Paths, memory: Path, repeats: int,
+         compare: bool) -> dict[Command, Measured]:
+    """Takes turns among the commands, after one untimed turn that fills the page cache."""
+    measured = {command: Measured() for command in commands}
+    prepared = paths["prepared"] = memory / "prepared"
+    for command in commands:
+        if command.prepare:
+            run_once(command.prepare, paths, prepared)
+    for turn in range(repeats + 1):
+        for command, result in measured.items():
+            out = (paths.disk if command.on_disk else memory) / "out"
+            seconds = run_once(command, paths, out)
+            if turn > 0:
+                result.seconds.append(seconds)
+            elif compare:
+                result.checksum = checksum_of_parts(out)
+            if (report := out / "_meta/report.json").exists():
+                result.counters = json.loads(report.read_bytes())["counters"]
+            shutil.rmtree(out)
+    shutil.rmtree(prepared, ignore_errors=True)
+    return measured
