@@ -1,0 +1,120 @@
+#include "generators.hpp"
+#include "mrmpi/base/error.hpp"
+#include "mrmpi/text/documents.hpp"
+#include "mrmpi/text/lines.hpp"
+#include "mrmpi/text/stopwords.hpp"
+#include "mrmpi/text/utf8.hpp"
+#include "support/temp_dir.hpp"
+
+namespace mrmpi::test {
+namespace {
+
+using namespace std::string_literals;
+
+Strings plain_lines(std::string_view text) {
+  Strings lines;
+  while (!text.empty()) {
+    text.remove_prefix(lines.emplace_back(text.substr(0, text.find_first_of("\r\n"))).size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  }
+  return lines;
+}
+
+/// "id|text", or "skipped".
+std::string parse(const DocumentRules& rules, std::string_view line) {
+  const PaddedString padded(line);
+  DocumentParser parser(rules);
+  const std::optional<LineDocument> document = parser.parse(padded.view());
+  return document ? std::string(document->id) + '|' + std::string(document->text) : "skipped";
+}
+
+Strings stopwords_in(std::string_view bytes) {
+  const TempDir folder;
+  return read_stopwords(folder.write("stop.txt", bytes));
+}
+
+TEST_CASE("lines end in LF, CRLF or CR") {
+  on_every_target([] {
+    std::mt19937 random(1);
+    LineSplitter splitter;
+    for (int round = 0; round < 300; ++round) {
+      const PaddedString text(
+          random_text(random, {"\r", "\n", "a", "\x8a\x8d"}, random_size(random)));
+      const auto lines = splitter.split(text.view());
+      REQUIRE(Strings(lines.begin(), lines.end()) == plain_lines(text.view()));
+    }
+  });
+}
+
+TEST_CASE("only ASCII whitespace is trimmed") {
+  for (int code = 0; code < 256; ++code) {
+    const auto byte = static_cast<char>(code);
+    const PaddedString text(std::string{byte, 'a', byte});
+    CHECK(trim(text.view()).size() == (kWhitespace.contains(byte) ? 1 : 3));
+    CHECK(is_blank(text.view().substr(2)) == kWhitespace.contains(byte));
+  }
+}
+
+TEST_CASE("clean UTF-8 is valid and has no NUL") {
+  const std::string prefix(GENERATE(0, 100), 'a');
+  CHECK(is_clean_utf8(prefix));
+  CHECK(is_clean_utf8(prefix + "é中😀"));
+  for (const std::string& bad : {"\0"s, "\xe9"s, "\xc0\x80"s, "\xed\xa0\x80"s, "\xe4\xb8"s}) {
+    CHECK_FALSE(is_clean_utf8(prefix + bad));
+  }
+}
+
+TEST_CASE("a line document is an id, a tab and text") {
+  const DocumentRules rules{.documents = "lines"};
+  CHECK(parse(rules, " 7 \t a\tb") == "7| a\tb");
+  CHECK(parse(rules, "7\t") == "7|");
+  CHECK(parse(rules, "no tab") == "skipped");
+  CHECK(parse(rules, " \tno id") == "skipped");
+  CHECK(parse({.documents = "lines", .id_field = ""}, "a\tb") == "|a\tb");
+  CHECK_THROWS_AS(parse({.documents = "xml"}, ""), UsageError);
+}
+
+TEST_CASE("a JSON document has a string or integer id, and string text") {
+  const DocumentRules rules{.documents = "jsonl"};
+  CHECK(parse(rules, R"( {"text": "a\n\u00e9", "\u0069d": "x y"} )") == "x y|a\né");
+  CHECK(parse(rules, R"({"id": -12 , "text": ""})") == "-12|");
+  CHECK(parse(rules, R"({"id":123456789012345678901234,"text":"a"})") ==
+        "123456789012345678901234|a");
+  CHECK(parse(rules, R"({"id":1,"text":"a","x":[{"id":2,"text":"b"},null,true,1.5,[]]})") == "1|a");
+  CHECK(parse({"jsonl", "url", "body"}, R"({"url":"u","body":"b","id":1})") == "u|b");
+  CHECK(parse({"jsonl", "", "text"}, R"({"":"u","text":"b"})") == "|b");
+}
+
+TEST_CASE("a JSON line that is faulty anywhere is skipped") {
+  const std::string whole = R"({"id":1,"text":"a")";
+  const std::string line =
+      GENERATE_COPY(as<std::string>{}, "", "7", "[]", "{}", R"({"id":1})", R"({"text":"a"})",
+                    R"({"id":1.5,"text":"a"})", R"({"id":"","text":"a"})",
+                    R"({"id":null,"text":"a"})", R"({"id":1,"text":2})", R"({"id":01,"text":"a"})",
+                    whole, whole + ",}", whole + "}}", whole + "}{}", whole + R"(,"x":nul})",
+                    whole + R"(,"x":[1,]})", whole + R"(,"x":"\q"})", whole + ",\"x\":\"\xe9\"}",
+                    whole + ",\"x\":" + std::string(100000, '[') + std::string(100000, ']') + "}");
+  INFO(printable(line, 60));
+  CHECK(parse({.documents = "jsonl"}, line) == "skipped");
+}
+
+TEST_CASE("stop words are read as editors save them") {
+  CHECK(stopwords_in("\xef\xbb\xbfthe \r\n\r\n\tété\rof and") ==
+        Strings{"the", "été", "of", "and"});
+  CHECK(stopwords_in("\xff\xfe\xe9\0\r\0\n\0o\0"s) == Strings{"é", "o"});
+  CHECK(stopwords_in("\xfe\xff\0\xe9\0\n\0o"s) == Strings{"é", "o"});
+  CHECK(stopwords_in("# a list\nme   | object\n#include\n") == Strings{"me", "#include"});
+  CHECK(stopwords_in("").empty());
+}
+
+TEST_CASE("a stop-word file that can't be read is named") {
+  CHECK_THROWS_WITH(stopwords_in("a\ncaf\xe9\n"),
+                    StartsWith("line 2 of") && ContainsSubstring("stop.txt"));
+  CHECK_THROWS_WITH(stopwords_in("a\0\n\0"s), ContainsSubstring("as UTF-8"));
+  const TempDir folder;
+  CHECK_THROWS_WITH(read_stopwords(folder / "absent"), ContainsSubstring("absent"));
+  CHECK_THROWS_WITH(read_stopwords(folder.path()), ContainsSubstring("regular file"));
+}
+
+}  // namespace
+}  // namespace mrmpi::test
