@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "mrmpi/base/byte_set.hpp"
 #include "mrmpi/base/padded.hpp"
+#include "mrmpi/base/units.hpp"
 #include "mrmpi/input/file_table.hpp"
+#include "mrmpi/input/opener.hpp"
 
 namespace mrmpi {
 
@@ -20,13 +23,17 @@ struct Block {
   std::uint64_t offset = 0;
 };
 
+/// The limits on a token and on a line, where --memory allows them.
+inline constexpr std::uint64_t kTokenLimitBytes = 16 * kMiB;
+inline constexpr std::uint64_t kLineLimitBytes = 256 * kMiB;
+
 struct RecordRules {
   /// The bytes that end a record. Without them records are lines, which end in LF, CRLF or CR.
   std::optional<ByteSet> separators;
   /// A longer record is refused. The reader holds no more than this and one block.
   std::uint64_t limit_bytes = 0;
   /// The usual size of a block. Only a record that is longer makes a longer block.
-  std::size_t block_bytes = 64 * 1024;
+  std::size_t block_bytes = 64 * kKiB;
 };
 
 /// Reads the records that start in a range of a file, so that ranges which tile the file see each
@@ -43,7 +50,39 @@ class BlockReader {
   std::optional<Block> next();
 
   /// Stored bytes read so far, over all files.
-  [[nodiscard]] std::uint64_t bytes_read() const;
+  [[nodiscard]] std::uint64_t bytes_read() const { return context_.bytes_read; }
+
+ private:
+  // Places are indexes of the buffer. A boundary is a place known to follow a record's whole end.
+  [[nodiscard]] bool is_boundary(std::size_t place) const;
+  /// The first boundary at or after `from`, or 0.
+  [[nodiscard]] std::size_t first_boundary(std::size_t from) const;
+  /// Where the next block ends, or 0 if that takes more bytes.
+  std::size_t find_cut();
+  void skip_foreign_record();
+  void fill();
+  void drop(std::size_t count);
+  void check_first_record() const;
+
+  const FileTable& files_;
+  RecordRules rules_;
+  ByteSet separators_;
+  ReadContext context_;
+  Opener opener_;
+  /// Has room for the longest record. Pages cost nothing until one that long comes.
+  std::unique_ptr<char[]> buffer_;  // NOLINT(*-avoid-c-arrays): a vector would touch every page
+
+  std::uint32_t file_ = 0;
+  std::uint64_t end_ = 0;
+  /// Null once the text has ended.
+  std::unique_ptr<Stream> text_;
+  /// Where the buffer starts in the text.
+  std::uint64_t offset_ = 0;
+  std::size_t filled_ = 0;
+  /// The size of the block last returned.
+  std::size_t lent_ = 0;
+  /// No place before this one is a boundary, apart from those in the lent block.
+  std::size_t searched_ = 0;
 };
 
 }  // namespace mrmpi

@@ -1,0 +1,82 @@
+#include "mrmpi/input/file_table.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "mrmpi/base/hash.hpp"
+
+namespace mrmpi {
+
+namespace {
+
+/// Roughly how many bytes of plain text take as long to map as one stored byte does.
+std::uint64_t cost_per_byte(Codec codec) {
+  switch (codec) {
+    case Codec::none:
+      return 1;
+    case Codec::xz:
+      return 12;
+    case Codec::bzip2:
+      return 24;
+    default:
+      return 4;
+  }
+}
+
+}  // namespace
+
+FileTable::FileTable(Facts facts, std::vector<Entry> entries, std::string names)
+    : facts_(std::move(facts)), entries_(std::move(entries)), names_(std::move(names)) {
+  names_.append(kPadding, '\0');
+  const auto name = [&](const Entry& file) -> std::string_view { return name_of(file); };
+  std::ranges::sort(entries_, {}, [&](const Entry& file) {
+    return std::tuple(disk_name_of(file), file.offset, name(file));
+  });
+  entries_.erase(std::ranges::unique(entries_, {}, name).begin(), entries_.end());
+
+  by_name_.resize(entries_.size());
+  std::iota(by_name_.begin(), by_name_.end(), 0U);
+  if (!std::ranges::is_sorted(entries_, {}, name)) {
+    std::ranges::sort(by_name_, {}, [&](std::uint32_t index) { return name(entries_[index]); });
+  }
+  for (std::uint32_t rank = 0; rank < size(); ++rank) entries_[by_name_[rank]].name_rank = rank;
+}
+
+std::uint64_t FileTable::bytes_for(std::uint64_t files, std::uint64_t name_bytes) {
+  return files * (sizeof(Entry) + sizeof(std::uint32_t)) + name_bytes;
+}
+
+Workload FileTable::workload(std::uint32_t index) const {
+  const Entry& file = entries_[index];
+  return {.cuttable = file.container != Container::zip && file.packing == Codec::none &&
+                      file.codec == Codec::none && file.charset == Charset::utf8,
+          .keep_whole = file.keep_whole,
+          .follows_previous = file.in_compressed_tar() && index > 0 &&
+                              disk_name_of(entries_[index - 1]) == disk_name_of(file),
+          .bytes = file.extracted_size * cost_per_byte(file.codec)};
+}
+
+std::filesystem::path FileTable::path(std::uint32_t index) const {
+  return root() / disk_name_of(entries_[index]);
+}
+
+std::uint64_t FileTable::memory_bytes() const {
+  return bytes_for(entries_.capacity(), names_.size()) + facts_.decoder_bytes;
+}
+
+std::uint64_t FileTable::fingerprint() const {
+  std::uint64_t hash = hash_bytes(root().native());
+  std::string bytes;
+  for (Entry file : entries_) {
+    const std::string_view name = name_of(file);
+    file.name_start = 0;  // It depends on how the ranks shared the listing.
+    bytes.clear();
+    append_entry(bytes, file, name);
+    hash = hash_bytes(bytes, hash);
+  }
+  return hash;
+}
+
+}  // namespace mrmpi

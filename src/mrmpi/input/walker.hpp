@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "mrmpi/input/entry.hpp"
+#include "mrmpi/input/opener.hpp"
+#include "mrmpi/input/selection.hpp"
+
+namespace mrmpi {
+
+/// One rank's part in listing: takes a name a step further, whichever rank found it.
+class Walker {
+ public:
+  /// Is given names that need another visit, and examined documents.
+  using Report = std::function<void(const Entry& entry, std::string_view name)>;
+
+  Walker(const InputOptions& options, const std::string& root, NameFilter& filter,
+         ReadContext& context, Report report);
+
+  void visit(Entry entry, std::string_view name);
+
+ private:
+  void visit_unknown(Finding finding, std::string_view name, const std::string& path);
+  void visit_folder(std::string_view name, const std::string& path);
+  void visit_file(std::string_view name, const std::string& path);
+
+  const InputOptions& options_;
+  NameFilter& filter_;
+  ReadContext& context_;
+  Report report_;
+  Opener opener_;
+  std::optional<struct stat> output_;
+};
+
+}  // namespace mrmpi
