@@ -1,5 +1,6 @@
 #include "generators.hpp"
 #include "mrmpi/base/error.hpp"
+#include "mrmpi/text/csv.hpp"
 #include "mrmpi/text/documents.hpp"
 #include "mrmpi/text/lines.hpp"
 #include "mrmpi/text/stopwords.hpp"
@@ -31,6 +32,20 @@ std::string parse(const DocumentRules& rules, std::string_view line) {
 Strings stopwords_in(std::string_view bytes) {
   const TempDir folder;
   return read_stopwords(folder.write("stop.txt", bytes));
+}
+
+/// The cells under "genres", with the number of its lines for a faulty or unfinished row.
+Strings genres_in(std::string_view table) {
+  const Strings lines = plain_lines(table);
+  CsvColumn column = CsvColumn::from_header(lines[0], "genres").value();
+  Strings cells;
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    if (const auto row = column.read(lines[i])) {
+      cells.push_back(row->cell ? std::string(*row->cell) : std::to_string(row->lines));
+    }
+  }
+  if (column.open_lines() > 0) cells.push_back(std::to_string(column.open_lines()));
+  return cells;
 }
 
 TEST_CASE("lines end in LF, CRLF or CR") {
@@ -96,6 +111,41 @@ TEST_CASE("a JSON line that is faulty anywhere is skipped") {
                     whole + ",\"x\":" + std::string(100000, '[') + std::string(100000, ']') + "}");
   INFO(printable(line, 60));
   CHECK(parse({.documents = "jsonl"}, line) == "skipped");
+}
+
+TEST_CASE("a table's header is known by its column") {
+  CHECK(CsvColumn::has_header("Films;;\r\nid;title; \"Genres\" \r\n", "genres"));
+  CHECK_FALSE(CsvColumn::has_header("Genres,,\nid,subgenres\n", "genres"));
+}
+
+TEST_CASE("a column is read back from any quoted table") {
+  std::mt19937 random(1);
+  const std::string separator = GENERATE(",", ";", "\t");
+  const auto quoted = [](const std::string& cell) {
+    std::string text = "\"";
+    for (const char byte : cell) text.append(byte == '"' ? 2 : 1, byte);
+    return text + '"';
+  };
+  const auto other = [&] {
+    return quoted(random_text(random, {"\"", ",", ";", "\n", "a"}, random() % 5));
+  };
+  std::string table = "id" + separator + "genres" + separator + "title\n";
+  Strings cells;
+  for (int row = 0; row < 500; ++row) {
+    cells.push_back(random_text(random, {"\"", ",", ";", "\t", "a", " "}, random() % 5));
+    for (const std::string& part : {other(), separator, quoted(cells.back()), separator, other()})
+      table += part;
+    table += '\n';
+  }
+  CHECK(genres_in(table) == cells);
+}
+
+TEST_CASE("a faulty row accounts for all of its lines") {
+  CHECK(genres_in("t,genres\n5\" Disk,A\n\"Cats\" live,B,,\n \"x, y\",C") ==
+        Strings{"A", "B", "C"});
+  CHECK(genres_in("t,genres\nshort\nx, y,A\nx,\"A\nB\"\nx,C") == Strings{"1", "1", "2", "C"});
+  CHECK(genres_in("t,genres\n\"stray,A\nx,B\n\"y\",C\nz,D\n\"open,E\nx,F") ==
+        Strings{"3", "D", "2"});
 }
 
 TEST_CASE("stop words are read as editors save them") {
