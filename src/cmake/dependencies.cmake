@@ -1,5 +1,13 @@
 # Defines mrmpi_dependencies: what the library uses inside, and its installed headers don't.
 
+# With a conda environment's compiler, never mix its libraries with the system's headers.
+set(conda_prefix "$ENV{CONDA_PREFIX}")
+cmake_path(IS_PREFIX conda_prefix "${CMAKE_CXX_COMPILER}" conda_compiler)
+if(conda_prefix AND conda_compiler)
+  list(APPEND CMAKE_PREFIX_PATH ${conda_prefix})
+  set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
+endif()
+
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS mpi serialization)

@@ -41,7 +41,6 @@ function size(bytes) {
 const worst = (among, measure) => among.reduce((a, b) => measure(b) > measure(a) ? b : a);
 const total = measure => ranks.reduce((sum, rank) => sum + measure(rank), 0);
 const mean = measure => total(measure) / ranks.length;
-const busySeconds = rank => Object.values(rank.seconds).reduce((a, b) => a + b, 0);
 
 function heading() {
   const tiles = {
@@ -71,27 +70,33 @@ function timeAxis() {
               time(i * step, unit))));
 }
 
+// All ranks go through the same phases in the same order.
+function stretch(group, index) {
+  const rank = worst(group, member => member.timeline[index]?.end ?? 0);
+  const {phase, start, end} = rank.timeline[index];
+  return element("div", {
+    title: `${where(rank)}: ${phase} ${time(end - start)}`,
+    style: {left: percent(start, report.seconds), width: percent(end - start, report.seconds),
+            background: colour(phase)},
+  });
+}
+
 function timeline() {
   const pitch = Math.max(4, Math.min(16, Math.floor(400 / groups.length)));
   const labelEvery = [1, 2, 5].find(lanes => lanes * pitch >= 16);
   const style = {height: `${pitch - 1}px`, marginBottom: "1px"};
   const lanes = groups.map((group, i) => {
-    const rank = worst(group, busySeconds);
-    const stretches = rank.timeline.map(({phase, start, end}) => element("div", {
-      title: `${where(rank)}: ${phase} ${time(end - start)}`,
-      style: {left: percent(start, report.seconds), width: percent(end - start, report.seconds),
-              background: colour(phase)},
-    }));
+    const stretches = group[0].timeline.map((_, index) => stretch(group, index));
     const label = i % labelEvery === 0 ? element("span", {className: "note"}, group[0].number) : [];
     return element("div", {className: "lane", style}, label, stretches);
   });
-  const grouping = groupSize > 1 ? `A lane shows the busiest of ${groupSize} ranks.` : "";
+  const grouping = groupSize > 1 ? `A lane shows each phase's last of ${groupSize} ranks.` : "";
   return section("Phases per rank", box("note", `Gaps are time spent waiting. ${grouping}`),
       box("timeline", lanes, timeAxis()), phaseTable());
 }
 
 function phaseTable() {
-  const phases = new Set(ranks.flatMap(rank => rank.timeline.map(stretch => stretch.phase)));
+  const phases = new Set(ranks.flatMap(rank => rank.timeline.map(({phase}) => phase)));
   return table(["phase", "mean", "longest", "longest at"], [...phases].map(phase => {
     const seconds = rank => rank.seconds[phase] ?? 0;
     const slowest = worst(ranks, seconds);
