@@ -102,13 +102,13 @@ TEST_CASE("a JSON document has a string or integer id, and string text") {
 
 TEST_CASE("a JSON line that is faulty anywhere is skipped") {
   const std::string whole = R"({"id":1,"text":"a")";
-  const std::string line =
-      GENERATE_COPY(as<std::string>{}, "", "7", "[]", "{}", R"({"id":1})", R"({"text":"a"})",
-                    R"({"id":1.5,"text":"a"})", R"({"id":"","text":"a"})",
-                    R"({"id":null,"text":"a"})", R"({"id":1,"text":2})", R"({"id":01,"text":"a"})",
-                    whole, whole + ",}", whole + "}}", whole + "}{}", whole + R"(,"x":nul})",
-                    whole + R"(,"x":[1,]})", whole + R"(,"x":"\q"})", whole + ",\"x\":\"\xe9\"}",
-                    whole + ",\"x\":" + std::string(100000, '[') + std::string(100000, ']') + "}");
+  const std::string line = GENERATE_COPY(
+      as<std::string>{}, "", "7", "[]", "{}", R"({"id":1})", R"({"text":"a"})",
+      R"({"id":1.5,"text":"a"})", R"({"id":"","text":"a"})", R"({"id":null,"text":"a"})",
+      R"({"id":1,"text":2})", R"({"id":01,"text":"a"})", whole, whole + ",}", whole + "}}",
+      whole + "}{}", whole + R"(,"x":nul})", whole + ",\"x\":null\v}", whole + R"(,"x":[1,]})",
+      whole + R"(,"x":"\q"})", whole + ",\"x\":\"\xe9\"}",
+      whole + ",\"x\":" + std::string(100000, '[') + std::string(100000, ']') + "}");
   INFO(printable(line, 60));
   CHECK(parse({.documents = "jsonl"}, line) == "skipped");
 }

@@ -15,10 +15,10 @@ constexpr int kDeepestNesting = 512;
 
 bool failed(simdjson::error_code error) { return error != simdjson::SUCCESS; }
 
-/// An integer's digits as they are written, however many; otherwise nothing.
-std::string_view integer_text(std::string_view number) {
-  const PaddedView text = trim({number.data(), number.size()});
-  return text.find_first_of(".eE") == std::string_view::npos ? text : PaddedView();
+/// A number or a keyword as it is written.
+std::string_view spelling(json::value& value) {
+  const std::string_view token = value.raw_json_token();
+  return token.substr(0, token.find_last_not_of(" \t\n\r") + 1);
 }
 
 /// A value that was read to its end. Only strings and integers have text.
@@ -47,9 +47,8 @@ bool read_fields(simdjson::simdjson_result<json::object> object, int depth, Visi
 
 bool read_items(simdjson::simdjson_result<json::array> array, int depth) {
   if (failed(array.error())) return false;
-  for (auto result : array) {
-    json::value item;
-    if (failed(std::move(result).get(item)) || !read_value(item, depth + 1)) return false;
+  for (auto item : array) {
+    if (failed(item.error()) || !read_value(item.value_unsafe(), depth + 1)) return false;
   }
   return true;
 }
@@ -65,15 +64,15 @@ std::optional<Value> read_value(json::value value, int depth) {
     read.is_string = true;
     valid = !failed(value.get_string().get(read.text));
   } else if (type == json::json_type::number) {
-    read.text = integer_text(value.raw_json_token());
+    const std::string_view number = spelling(value);
+    if (number.find_first_of(".eE") == std::string_view::npos) read.text = number;
     valid = !failed(value.get_double().error());
   } else if (type == json::json_type::object) {
     valid = read_fields(value.get_object(), depth, [](std::string_view, const Value&) {});
   } else if (type == json::json_type::array) {
     valid = read_items(value.get_array(), depth);
   } else {
-    const std::string_view token = value.raw_json_token();
-    const PaddedView word = trim({token.data(), token.size()});
+    const std::string_view word = spelling(value);
     valid = word == "true" || word == "false" || word == "null";
   }
   return valid ? std::optional(read) : std::nullopt;

@@ -34,7 +34,7 @@ class DocumentParser {
   ~DocumentParser();
 
   /// Valid until the next call, or nullopt for a line to skip and count. A JSON line takes its own
-  /// size again in memory, and at worst five times that.
+  /// size again in memory, and at worst four times that.
   std::optional<LineDocument> parse(PaddedView line);
 
  private:
