@@ -10,6 +10,7 @@
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/units.hpp"
 #include "mrmpi/cluster/world.hpp"
+#include "mrmpi/input/transcode.hpp"
 #include "mrmpi/input/walker.hpp"
 
 namespace mrmpi {
@@ -160,7 +161,9 @@ class Listing {
 }  // namespace
 
 FileTable list_inputs(World& world, const InputOptions& options) {
-  return Listing(world, options).run();
+  InputOptions checked = options;
+  checked.encoding = checked_encoding(options.encoding);
+  return Listing(world, checked).run();
 }
 
 }  // namespace mrmpi

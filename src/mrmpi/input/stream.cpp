@@ -58,6 +58,12 @@ class Prepended final : public Stream {
     return count + (rest_ && count < into.size() ? rest_->read(into.subspan(count)) : 0);
   }
 
+  std::uint64_t skip(std::uint64_t count) override {
+    const std::size_t own = std::min<std::uint64_t>(count, head_.size() - used_);
+    used_ += own;
+    return own + (rest_ ? rest_->skip(count - own) : 0);
+  }
+
  private:
   std::string head_;
   std::size_t used_ = 0;

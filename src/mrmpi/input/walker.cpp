@@ -1,14 +1,12 @@
 #include "mrmpi/input/walker.hpp"
 
 #include <dirent.h>
-#include <fcntl.h>
 
 #include <filesystem>
 #include <memory>
 #include <utility>
 
 #include "mrmpi/base/error.hpp"
-#include "mrmpi/base/file.hpp"
 
 namespace mrmpi {
 
@@ -26,29 +24,25 @@ bool leads_to_ancestor(const fs::path& link) {
   return false;
 }
 
-[[noreturn]] void refuse_special(std::string_view path) {
-  throw Error(printable(path) +
-              " is a pipe, socket or device, which ranks can't share; save its text in a file, or "
-              "leave it out with --exclude");
-}
-
 }  // namespace
 
 Walker::Walker(const InputOptions& options, const std::string& root, NameFilter& filter,
                ReadContext& context, Report report)
-    : options_(options),
-      filter_(filter),
+    : filter_(filter),
       context_(context),
       report_(std::move(report)),
+      examiner_(options.encoding, options.keep_whole, context),
       opener_(root, options.encoding, context) {
   if (struct stat status{}; stat(options.output.c_str(), &status) == 0) output_ = status;
 }
 
-void Walker::visit(Entry entry, std::string_view name) {
+void Walker::visit(const Entry& entry, std::string_view name) {
   context_.poll();
   const std::string path = opener_.path_of(name);
   if (entry.finding == Finding::regular_file) {
     visit_file(name, path);
+  } else if (entry.finding == Finding::member) {
+    report_(examiner_.examine(entry, path, opener_.open_bytes(entry, name)), name);
   } else {
     visit_unknown(entry.finding, name, path);
   }
@@ -68,7 +62,7 @@ void Walker::visit_unknown(Finding finding, std::string_view name, const std::st
     if (finding == Finding::met && (is_output || (is_link && leads_to_ancestor(path)))) return;
     visit_folder(name, path);
   } else {
-    refuse_special(path);
+    refuse_special_file(path);
   }
 }
 
@@ -92,20 +86,21 @@ void Walker::visit_folder(std::string_view name, const std::string& path) {
 }
 
 void Walker::visit_file(std::string_view name, const std::string& path) {
-  // O_NONBLOCK, lest a pipe has taken the file's place.
-  const auto file = std::make_shared<File>(path, O_RDONLY | O_NONBLOCK);
-  struct stat status {};
-  if (fstat(file->descriptor(), &status) != 0) fail_on("examine", path);
-  if (!S_ISREG(status.st_mode)) refuse_special(path);
-  Entry entry{.size = static_cast<std::uint64_t>(status.st_size),
-              .mtime_ns = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec,
-              .finding = Finding::examined};
-  entry.extracted_size = entry.size;
-  const std::string head = read_range(file, 0, entry.size, context_)->take(4096);
-  check_signature(path, {}, head);
-  entry.has_bom = head.starts_with(kUtf8Bom);
-  entry.keep_whole = options_.keep_whole && options_.keep_whole(head.substr(entry.has_bom ? 3 : 0));
-  report_(entry, name);
+  opener_.close();
+  const std::variant<Entry, Members> found = examiner_.examine_file(path);
+  if (const auto* document = std::get_if<Entry>(&found)) {
+    report_(*document, name);
+    return;
+  }
+  std::get<Members>(found).for_each_document(
+      [&](std::string_view member) {
+        context_.poll();
+        return filter_.admits((path + '/').append(member));
+      },
+      [&](Entry entry, std::string_view member) {
+        entry.archive_name_size = static_cast<std::uint16_t>(name.size());
+        report_(entry, std::string(name).append("/").append(member));
+      });
 }
 
 }  // namespace mrmpi

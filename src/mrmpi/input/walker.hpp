@@ -2,13 +2,13 @@
 
 #include <sys/stat.h>
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "mrmpi/input/entry.hpp"
+#include "mrmpi/input/examiner.hpp"
 #include "mrmpi/input/opener.hpp"
 #include "mrmpi/input/selection.hpp"
 
@@ -20,20 +20,21 @@ class Walker {
   /// Is given names that need another visit, and examined documents.
   using Report = std::function<void(const Entry& entry, std::string_view name)>;
 
+  /// `options.encoding` has been through checked_encoding().
   Walker(const InputOptions& options, const std::string& root, NameFilter& filter,
          ReadContext& context, Report report);
 
-  void visit(Entry entry, std::string_view name);
+  void visit(const Entry& entry, std::string_view name);
 
  private:
   void visit_unknown(Finding finding, std::string_view name, const std::string& path);
   void visit_folder(std::string_view name, const std::string& path);
   void visit_file(std::string_view name, const std::string& path);
 
-  const InputOptions& options_;
   NameFilter& filter_;
   ReadContext& context_;
   Report report_;
+  Examiner examiner_;
   Opener opener_;
   std::optional<struct stat> output_;
 };
