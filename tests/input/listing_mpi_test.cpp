@@ -62,7 +62,7 @@ TEST_CASE("names are paths below the deepest common folder, each once and in byt
   CHECK(tree.names({"2010/a", "2009"}) == Names{"2009/a", "2010/a"});
   CHECK(tree.names({"2010/b", "2010x"}) == Names{"2010/b/c", "2010x/é"});
   CHECK(tree.names({"2010/", "2010/./a", "2009/../2010", "2010/b"}) == Names{"a", "b.c", "b/c"});
-  CHECK(tree.names({"20??/a"}) == Names{"2009/a", "2010/a"});
+  CHECK(tree.names({"20?[09]/a"}) == Names{"2009/a", "2010/a"});
   CHECK(tree.names({"{2009,2010x}"}) == Names{"2009/a", "2010x/é"});
   CHECK(tree.names({"odd[1]"}) == Names{"odd[1]"});
   CHECK(tree.list({"2010/b/"}).root() == tree / "2010/b");

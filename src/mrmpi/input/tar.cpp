@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
 #include <array>
 #include <exception>
 #include <new>
@@ -58,7 +59,9 @@ class TarParser {
 
   static la_int64_t on_skip(archive* /*parser*/, void* self, la_int64_t count) {
     auto& tar = *static_cast<TarParser*>(self);
-    return tar.guarded([&] { return tar.source_.skip(static_cast<std::uint64_t>(count)); });
+    // libarchive loops on an error from here. After 0 it tries a read, which reports the error.
+    return std::max<la_int64_t>(
+        0, tar.guarded([&] { return tar.source_.skip(static_cast<std::uint64_t>(count)); }));
   }
 
   /// Exceptions can't pass through libarchive, so they wait here for check().
