@@ -28,6 +28,17 @@ class PaddedView : public std::string_view {
   static constexpr char kNothing[kPadding] = {};
 };
 
+/// Copies `from`, and may write up to 32 bytes past it. Returns the end of the copy.
+inline char* copy_padded(PaddedView from, char* to) {
+  constexpr std::size_t kShort = 32;
+  if (from.size() <= kShort) [[likely]] {
+    std::memcpy(to, from.data(), kShort);
+  } else {
+    std::memcpy(to, from.data(), from.size());
+  }
+  return to + from.size();
+}
+
 /// Owns padded bytes. Views of it last until it next changes.
 class PaddedString {
  public:
@@ -53,6 +64,10 @@ class PaddedString {
     append(text);
     return view();
   }
+  PaddedView assign(PaddedView text) {
+    copy_padded(text, resize(text.size()));
+    return view();
+  }
   void clear() { size_ = 0; }
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -75,17 +90,6 @@ T load(const void* from) {
 template <class T>
 void store(void* to, const T& value) {
   std::memcpy(to, &value, sizeof value);
-}
-
-/// Copies `from`, and may write up to 32 bytes past it. Returns the end of the copy.
-inline char* copy_padded(PaddedView from, char* to) {
-  constexpr std::size_t kShort = 32;
-  if (from.size() <= kShort) [[likely]] {
-    std::memcpy(to, from.data(), kShort);
-  } else {
-    std::memcpy(to, from.data(), from.size());
-  }
-  return to + from.size();
 }
 
 }  // namespace mrmpi

@@ -78,7 +78,10 @@ const mpi::communicator& World::communicator() const { return mpi_->world; }
 void World::together(const std::function<void()>& work) {
   const std::optional<Error> failure = failure_of(work);
   const Pulse::Outcome outcome = pulse_->finish(failure.has_value());
-  if (outcome == Pulse::Outcome::all_succeeded) return;
+  if (outcome == Pulse::Outcome::all_succeeded) {
+    if (stop_policy_ == StopPolicy::ignore || !stop_requested()) return;
+    throw Error("stopped by SIGUSR1", ExitStatus::stopped);
+  }
   if (failure && outcome == Pulse::Outcome::no_answer) {
     fmt::print(stderr, "mrmpi: {}\n", failure->what());
     mpi_->world.abort(static_cast<int>(failure->status()));
@@ -98,6 +101,7 @@ void World::on_root(const std::function<void()>& work) {
 
 void World::poll(std::uint64_t progress) {
   if (!pulse_->beat(progress)) throw Interrupted{};
+  if (stop_policy_ == StopPolicy::interrupt && stop_requested()) throw Interrupted{};
 }
 
 void World::watch_progress(std::function<void(std::uint64_t)> watcher) {

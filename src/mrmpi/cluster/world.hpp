@@ -16,9 +16,18 @@ namespace mrmpi {
 
 class Pulse;
 
-/// Thrown by World::poll once another rank has failed. It isn't a std::exception, so that a job's
-/// handlers let it pass.
+/// Thrown by World::poll once another rank has failed, or to stop. It isn't a std::exception, so
+/// that a job's handlers let it pass.
 struct Interrupted {};
+
+/// What SIGUSR1 on any rank does to a step.
+enum class StopPolicy : std::uint8_t {
+  /// poll() ends the work, and together() throws an Error with the status `stopped`.
+  interrupt,
+  /// The work watches stop_requested() and ends itself; then together() throws.
+  wind_down,
+  ignore,
+};
 
 /// The ranks of this job. Owns MPI's lifetime, so a process makes one World, once.
 ///
@@ -47,7 +56,10 @@ class World {
   void poll(std::uint64_t progress = 0);
   /// Starts the count of progress anew. `watcher` is told the sum over all ranks now and then.
   void watch_progress(std::function<void(std::uint64_t)> watcher);
-  /// Whether any rank is known to have had SIGUSR1. All ranks agree right after together().
+
+  /// All ranks set the same, between steps.
+  void on_stop(StopPolicy policy) { stop_policy_ = policy; }
+  /// Whether any rank is known to have had SIGUSR1.
   [[nodiscard]] bool stop_requested() const;
 
   // Collectives on small messages, indexed by rank. See pack() for sending objects.
@@ -72,6 +84,7 @@ class World {
   std::unique_ptr<Pulse> pulse_;
   std::size_t rank_;
   std::size_t size_;
+  StopPolicy stop_policy_ = StopPolicy::interrupt;
 };
 
 }  // namespace mrmpi

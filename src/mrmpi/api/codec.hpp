@@ -1,0 +1,119 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+#include "mrmpi/base/archive.hpp"
+#include "mrmpi/runs/format.hpp"
+
+// How a job's types become the engine's bytes and numbers.
+
+namespace mrmpi {
+
+/// The subkey type of a job that has no secondary sort.
+struct NoSubkey {};
+
+template <class T>
+inline constexpr bool kIsString = std::is_same_v<T, std::string>;
+
+/// How a key or value of type T is handed to a job: a string as a view, anything else as itself.
+template <class T>
+using View = std::conditional_t<kIsString<T>, PaddedView, T>;
+
+/// How a job hands one over.
+template <class T>
+using Given = std::conditional_t<kIsString<T>, std::string_view, const T&>;
+
+/// Keys and subkeys become bytes that sort as they do.
+template <class T>
+struct KeyCodec {
+  static PaddedView encode(Given<T> key, PaddedString& buffer) {
+    if constexpr (kIsString<T>) {
+      return buffer.assign(key);
+    } else {
+      return pack_into<Layout::ordered>(buffer, key);
+    }
+  }
+  static View<T> decode(PaddedView bytes) {
+    if constexpr (kIsString<T>) {
+      return bytes;
+    } else {
+      return unpack<T, Layout::ordered>(bytes);
+    }
+  }
+};
+
+/// Values become a 64-bit number if they are numbers, and bytes if not.
+template <class T>
+struct ValueCodec {
+  static constexpr bool kIsNumber = std::is_arithmetic_v<T>;
+  static_assert(!std::is_same_v<T, long double>, "numbers have at most 64 bits");
+
+  static auto encode(Given<T> value, PaddedString& buffer) {
+    if constexpr (kIsNumber) {
+      return to_number(value);
+    } else if constexpr (kIsString<T>) {
+      return value;
+    } else {
+      return std::string_view(pack_into(buffer, value));
+    }
+  }
+  static View<T> take(ValueList& list) {
+    if constexpr (kIsNumber) {
+      return from_number(list.take_number());
+    } else if constexpr (kIsString<T>) {
+      return list.take_string();
+    } else {
+      return unpack<T>(list.take_string());
+    }
+  }
+
+  static std::uint64_t to_number(T value) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return std::bit_cast<detail::BitsOf<T>>(value);
+    } else {
+      return static_cast<std::uint64_t>(value);
+    }
+  }
+  static T from_number(std::uint64_t number) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return std::bit_cast<T>(static_cast<detail::BitsOf<T>>(number));
+    } else {
+      return static_cast<T>(number);
+    }
+  }
+};
+
+/// A job's combiner for values that aren't numbers.
+template <class T, class Combine>
+class TypedCombiner final : public StringCombiner {
+ public:
+  explicit TypedCombiner(Combine combine) : combine_(std::move(combine)) {}
+
+  void start(PaddedView value) override { total_ = decode(value); }
+  void add(PaddedView value) override { total_ = combine_(std::move(total_), decode(value)); }
+  PaddedView total() override {
+    if constexpr (kIsString<T>) {
+      return buffer_.assign(total_);
+    } else {
+      return pack_into(buffer_, total_);
+    }
+  }
+
+ private:
+  static T decode(PaddedView bytes) {
+    if constexpr (kIsString<T>) {
+      return T(bytes);
+    } else {
+      return unpack<T>(bytes);
+    }
+  }
+
+  Combine combine_;
+  T total_{};
+  PaddedString buffer_;
+};
+
+}  // namespace mrmpi

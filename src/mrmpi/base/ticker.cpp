@@ -1,0 +1,16 @@
+#include "mrmpi/base/ticker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace mrmpi {
+
+void Ticker::fire() {
+  using namespace std::chrono_literals;
+  const auto now = std::chrono::steady_clock::now();
+  steps_ = now - std::exchange(fired_, now) < 1ms ? std::min(steps_ * 2, 512U) : 1;
+  countdown_ = steps_;
+  action_();
+}
+
+}  // namespace mrmpi

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "mrmpi/base/byte_set.hpp"
+#include "mrmpi/base/padded.hpp"
+
+namespace mrmpi {
+
+/// What an index says of a word in a document.
+enum class Postings : std::uint8_t { offsets, counts, positions };
+
+/// A posting is `open`, the document's name, `middle`, the number and `close`. Postings are joined
+/// by `between`. In names, `separator`, "%" and control bytes are percent-encoded.
+struct PostingSyntax {
+  /// The value of the result's "postings" property.
+  std::string_view name;
+  std::string_view open;
+  std::string_view middle;
+  std::string_view close;
+  std::string_view between;
+  char separator;
+};
+
+inline constexpr std::array<PostingSyntax, 3> kPostingSyntaxes = {{
+    {"offsets", "", ":", "", ",", ','},
+    {"counts", "", ":", "", " ", ' '},
+    {"positions", " (", ", ", ")", "", ')'},
+}};
+
+constexpr const PostingSyntax& syntax_of(Postings postings) {
+  return kPostingSyntaxes[static_cast<std::size_t>(postings)];
+}
+
+bool needs_escaping(std::string_view name, const PostingSyntax& syntax);
+
+/// `name` as a posting has it, in `buffer`.
+PaddedView escape_name(std::string_view name, const PostingSyntax& syntax, PaddedString& buffer);
+
+}  // namespace mrmpi

@@ -1,0 +1,42 @@
+#pragma once
+
+// The one implementation of the indexes, built on the public API.
+
+#include <optional>
+
+#include "mrmpi/index/document_key.hpp"
+#include "mrmpi/index/postings.hpp"
+#include "mrmpi/text_job.hpp"
+
+namespace mrmpi {
+
+/// Lists each word's postings, by document and then by number. A pair is a word and a number, under
+/// its document's subkey. The side table "documents" gets a line for each document: its escaped
+/// name and its number of terms, and for a file its size and mtime.
+class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
+ public:
+  explicit IndexJob(Postings postings) : postings_(postings) {}
+
+  void configure(Setup& setup) override;
+  void start_split(Emitter& out) override;
+  void map(const Text& text, Emitter& out) override;
+  void finish_split(Emitter& out) override;
+  void reduce(Key word, Values& numbers, Output& out) override;
+  void reduce_side(PaddedView name, Values& lengths, Output& out) override;
+
+ private:
+  DocumentKeys& document_keys(const Context& context);
+  template <class Use>
+  void for_each_posting(const Text& text, Use use);
+  template <Postings kPostings>
+  void write_postings(Key word, Values& numbers, Output& out);
+
+  Postings postings_;
+  std::optional<DocumentKeys> document_keys_;
+  /// In the document or split so far: words with stop words, and without.
+  std::uint64_t words_ = 0;
+  std::uint64_t terms_ = 0;
+  PaddedString escaped_;
+};
+
+}  // namespace mrmpi

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "mrmpi/map/arena.hpp"
+#include "mrmpi/runs/format.hpp"
+
+namespace mrmpi {
+
+class RunWriter;
+
+/// Writes the arena's pairs in order, and leaves it spoilt. Only distinct keys and subkeys are
+/// compared; the values find their places by one counting sort. With an empty log, each key has one
+/// value, in its entry.
+void write_groups(const Arena& arena, const RecordFormat& format, Partitions partitions,
+                  RunWriter& writer);
+
+}  // namespace mrmpi

@@ -1,0 +1,70 @@
+#include "mrmpi/map/key_sorter.hpp"
+
+#include "mrmpi/runs/format.hpp"
+
+namespace mrmpi {
+
+namespace {
+
+constexpr std::ptrdiff_t kBatch = 128;
+
+bool tied(const SortItem& a, const SortItem& b) {
+  return ((a.hi ^ b.hi) | (a.lo ^ b.lo) >> 32U) == 0;
+}
+
+}  // namespace
+
+std::span<const SortItem> KeySorter::next_batch() {
+  SortItem* last = next_ + std::min(kBatch, end_ - next_);
+  while (last != end_ && tied(last[-1], *last)) ++last;
+  const std::span<SortItem> batch(std::exchange(next_, last), last);
+  for (const SortItem& item : batch.first(std::min<std::size_t>(batch.size(), 4 * kBatch))) {
+    __builtin_prefetch(arena_.base + entry_of(item));
+    __builtin_prefetch(arena_.base + entry_of(item) + 47);
+  }
+  find_ties(batch, kItemBytes);
+  while (!ties_.empty()) {
+    const Tie tie = ties_.back();
+    ties_.pop_back();
+    settle(tie);
+  }
+  return batch;
+}
+
+void KeySorter::sort_items(std::span<SortItem> items) const {
+  if (items.size() == 2) {
+    if (items[1] < items[0]) std::swap(items[0], items[1]);
+  } else {
+    sorter_(items.data(), items.size(), hwy::SortAscending());
+  }
+}
+
+void KeySorter::find_ties(std::span<SortItem> items, std::size_t depth) {
+  for (std::size_t begin = 0, end = 1; end < items.size(); begin = end++) {
+    while (end < items.size() && tied(items[begin], items[end])) ++end;
+    if (end - begin > 1) ties_.push_back({items.subspan(begin, end - begin), depth});
+  }
+}
+
+void KeySorter::settle(Tie tie) {
+  const std::span<SortItem> items = tie.items;
+  // Skip what all of them share beyond the depth.
+  const PaddedView first = text(items[0]);
+  std::size_t shared = first.size();
+  std::size_t longest = 0;
+  for (const SortItem& item : items) {
+    if (shared > tie.depth) shared = common_prefix(first.substr(0, shared), text(item), tie.depth);
+    longest = std::max(longest, text(item).size());
+  }
+  const std::size_t depth = std::max(tie.depth, shared);
+  if (longest <= depth) {  // They differ at most in how many zeros they end with.
+    for (SortItem& item : items) item = {.lo = entry_of(item), .hi = text(item).size()};
+    sort_items(items);
+    return;
+  }
+  for (SortItem& item : items) item = item_for(entry_of(item), depth);
+  sort_items(items);
+  find_ties(items, depth + kItemBytes);
+}
+
+}  // namespace mrmpi

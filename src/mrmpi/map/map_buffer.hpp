@@ -1,0 +1,129 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <exception>
+#include <vector>
+
+#include "mrmpi/base/region.hpp"
+#include "mrmpi/map/arena.hpp"
+#include "mrmpi/runs/format.hpp"
+
+namespace mrmpi {
+
+class RunList;
+
+struct MapLimits {
+  /// All that the buffer may take. It must hold a largest key, subkey and value, and 1 MiB more.
+  std::uint64_t memory_bytes = 0;
+  /// A run is written once this much is used, though more would fit.
+  std::uint64_t run_bytes = 0;
+  /// For keys and for subkeys.
+  std::uint64_t key_bytes = 0;
+  std::uint64_t value_bytes = 0;
+};
+
+/// Collects pairs and turns them into sorted runs. Each distinct key is stored once, so the cost of
+/// partitioning, sorting and sending is per key and not per pair. Pairs are looked up in batches,
+/// which hides the cache misses.
+class MapBuffer {
+ public:
+  MapBuffer(const RecordFormat& format, Partitions partitions, MapLimits limits, RunList& runs);
+
+  void add(PaddedView key, std::uint64_t number, EntryKind kind = EntryKind::key) {
+    Pending& pending = *next_;
+    pending.value = number;
+    pending.head = EntryHead(kind, key.size());
+    std::memcpy(pending.start.data(), key.data(), kShortKey);
+    if (key.size() > kShortKey) [[unlikely]] {
+      stage_key(key, pending);
+    }
+    if (++next_ >= batch_end_) [[unlikely]] {
+      settle();
+    }
+  }
+  void add(PaddedView key, std::string_view value, EntryKind kind = EntryKind::key) {
+    add(key, stage(value, limits_.value_bytes, "value"), kind);
+  }
+  /// Holds for the pairs that follow.
+  void set_subkey(std::string_view subkey);
+
+  /// Takes in the pairs that wait in the batch.
+  void settle();
+  /// Writes all pairs so far as a run.
+  void flush();
+
+  /// The settled pairs, and the values that were left of those flushed after combining.
+  [[nodiscard]] std::uint64_t pairs_in() const { return pairs_in_; }
+  [[nodiscard]] std::uint64_t pairs_out() const { return pairs_out_; }
+  /// Whether a settled key of a job with text keys held a NUL or wasn't UTF-8.
+  [[nodiscard]] bool saw_stray_bytes() const { return saw_stray_bytes_; }
+
+ private:
+  static constexpr std::size_t kShortKey = 32;
+  static constexpr std::size_t kBatch = 256;
+
+  /// Where bytes wait in staged_: the offset in the high half and the size in the low one.
+  using Staged = std::uint64_t;
+
+  struct Pending {
+    /// A short key, or the Staged of a long one in start[0].
+    alignas(16) std::array<std::uint64_t, kShortKey / 8> start;
+    /// A number or a Staged.
+    std::uint64_t value;
+    EntryHead head;
+    std::uint32_t hash;
+  };
+  struct PendingSubkey {
+    std::uint32_t first_pair;
+    Staged text;
+  };
+
+  Staged stage(std::string_view bytes, std::uint64_t limit, const char* what);
+  [[nodiscard]] PaddedView staged(Staged where) const {
+    return {staged_.view().data() + (where >> 32U), static_cast<std::uint32_t>(where)};
+  }
+  void stage_key(PaddedView key, Pending& pending);
+
+  void take_in(std::span<Pending> batch);
+  void make_room(std::size_t pairs);
+  void resize_table(std::size_t slots);
+  void hash(std::span<Pending> batch) const;
+  template <class Use>
+  void intern(std::span<const Pending> batch, Use use);
+  std::uint32_t add_value(std::string_view bytes);
+  void open_subkey(std::string_view subkey, std::uint32_t first_pair);
+  void partition(std::span<const std::uint32_t> entries);
+  void write_run();
+
+  std::array<Pending, kBatch> batch_{};
+  Pending* next_ = batch_.data();
+  /// Moved to the start to have the batch settled early.
+  Pending* batch_end_ = batch_.data() + kBatch;
+  std::vector<PendingSubkey> pending_subkeys_;
+  PaddedString staged_;
+
+  const RecordFormat& format_;
+  Partitions partitions_;
+  MapLimits limits_;
+  RunList& runs_;
+
+  /// Open addressing. A slot is a 32-bit hash above an entry's offset, and belongs at the index
+  /// that the hash starts with.
+  Region table_memory_;
+  std::span<std::uint64_t> table_;
+  Region arena_memory_;
+  Arena arena_;
+  std::uint32_t subkey_entry_ = 0;
+
+  /// Thrown again and again, so that a job which catches it can't go on with pairs missing.
+  std::exception_ptr failure_;
+  std::uint64_t pairs_in_ = 0;
+  std::uint64_t pairs_out_ = 0;
+  bool saw_stray_bytes_ = false;
+};
+
+/// Hadoop's HashPartitioner on a Text key.
+std::uint32_t hadoop_partition(PaddedView key, std::uint32_t parts);
+
+}  // namespace mrmpi

@@ -1,0 +1,84 @@
+#include "mrmpi/runs/blob.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+
+namespace mrmpi {
+
+namespace {
+constexpr std::size_t kPageBytes = PageStore::kPageBytes;
+}
+
+PageStore::PageStore(std::uint64_t memory_bytes, std::filesystem::path scratch)
+    : memory_(memory_bytes / kPageBytes * kPageBytes), scratch_(std::move(scratch)) {}
+
+void PageStore::shrink(std::uint64_t memory_bytes) {
+  const std::uint64_t kept = memory_bytes / kPageBytes * kPageBytes;
+  const std::uint64_t used = std::min(memory_.size(), page_count_ * kPageBytes);
+  if (used > kept) spill(kept, {memory_.data() + kept, used - kept});
+  memory_.shrink(kept);
+}
+
+PageStore::Page PageStore::allocate() {
+  if (free_pages_.empty()) return page_count_++;
+  std::pop_heap(free_pages_.begin(), free_pages_.end(), std::greater<>());
+  const Page page = free_pages_.back();
+  free_pages_.pop_back();
+  return page;
+}
+
+void PageStore::free(Page page) {
+  free_pages_.push_back(page);
+  std::push_heap(free_pages_.begin(), free_pages_.end(), std::greater<>());
+}
+
+void PageStore::write(Page page, std::size_t offset, std::string_view bytes) {
+  if (in_memory(page)) {
+    std::memcpy(memory_.data() + page * kPageBytes + offset, bytes.data(), bytes.size());
+  } else {
+    spill(page * kPageBytes + offset, bytes);
+  }
+}
+
+void PageStore::read(Page page, std::size_t offset, std::span<char> into) const {
+  if (in_memory(page)) {
+    std::memcpy(into.data(), memory_.data() + page * kPageBytes + offset, into.size());
+  } else {
+    file_.value().read_exactly(page * kPageBytes + offset, into);
+  }
+}
+
+void PageStore::spill(std::uint64_t offset, std::string_view bytes) {
+  if (!file_) file_ = File::create_unnamed(scratch_);
+  file_->write_at(offset, bytes);
+  spilled_bytes_ += bytes.size();
+}
+
+Blob::~Blob() {
+  for (const PageStore::Page page : pages_) store_.free(page);
+}
+
+void Blob::write_at(std::uint64_t offset, std::string_view bytes) {
+  size_ = std::max(size_, offset + bytes.size());
+  while (pages_.size() * kPageBytes < size_) {
+    highest_page_ = std::max(highest_page_, pages_.emplace_back(store_.allocate()));
+  }
+  while (!bytes.empty()) {
+    const std::string_view piece = bytes.substr(0, kPageBytes - offset % kPageBytes);
+    store_.write(pages_[offset / kPageBytes], offset % kPageBytes, piece);
+    bytes.remove_prefix(piece.size());
+    offset += piece.size();
+  }
+}
+
+void Blob::read_at(std::uint64_t offset, std::span<char> into) const {
+  while (!into.empty()) {
+    const std::size_t count = std::min(into.size(), kPageBytes - offset % kPageBytes);
+    store_.read(pages_[offset / kPageBytes], offset % kPageBytes, into.first(count));
+    into = into.subspan(count);
+    offset += count;
+  }
+}
+
+}  // namespace mrmpi

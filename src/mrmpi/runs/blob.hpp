@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "mrmpi/base/file.hpp"
+#include "mrmpi/base/region.hpp"
+#include "mrmpi/base/units.hpp"
+
+namespace mrmpi {
+
+/// A rank's room for intermediate data: numbered pages, the first in memory and the rest in one
+/// nameless file in the scratch folder. Freed pages are used again, lowest first.
+class PageStore {
+ public:
+  static constexpr std::size_t kPageBytes = 256 * kKiB;
+
+  PageStore(std::uint64_t memory_bytes, std::filesystem::path scratch);
+
+  /// Moves pages to the file until no more than `memory_bytes` are in memory, and stays there.
+  void shrink(std::uint64_t memory_bytes);
+  [[nodiscard]] std::uint64_t spilled_bytes() const { return spilled_bytes_; }
+
+ private:
+  friend class Blob;
+  using Page = std::uint32_t;
+
+  Page allocate();
+  void free(Page page);
+  [[nodiscard]] bool in_memory(Page page) const { return page * kPageBytes < memory_.size(); }
+  void write(Page page, std::size_t offset, std::string_view bytes);
+  void read(Page page, std::size_t offset, std::span<char> into) const;
+  void spill(std::uint64_t offset, std::string_view bytes);
+
+  Region memory_;
+  std::filesystem::path scratch_;
+  std::optional<File> file_;
+  std::vector<Page> free_pages_;  // a min-heap
+  Page page_count_ = 0;
+  std::uint64_t spilled_bytes_ = 0;
+};
+
+/// Bytes kept in a PageStore, which must outlive them.
+class Blob {
+ public:
+  explicit Blob(PageStore& store) : store_(store) {}
+  Blob(const Blob&) = delete;
+  Blob& operator=(const Blob&) = delete;
+  ~Blob();
+
+  /// Grows as needed. Bytes that were passed over can't be read until they are written.
+  void write_at(std::uint64_t offset, std::string_view bytes);
+  void append(std::string_view bytes) { write_at(size_, bytes); }
+  void read_at(std::uint64_t offset, std::span<char> into) const;
+
+  /// Calls `use(std::string_view)` on all the bytes in order, a page at a time.
+  template <class Use>
+  void for_each_page(Use use) const {
+    std::vector<char> page(PageStore::kPageBytes);
+    for (std::uint64_t offset = 0; offset < size_; offset += page.size()) {
+      const std::size_t count = std::min<std::uint64_t>(page.size(), size_ - offset);
+      read_at(offset, {page.data(), count});
+      use(std::string_view(page.data(), count));
+    }
+  }
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  /// Whether any of it is in the scratch file.
+  [[nodiscard]] bool spilled() const { return size_ > 0 && !store_.in_memory(highest_page_); }
+
+ private:
+  PageStore& store_;
+  std::vector<PageStore::Page> pages_;
+  PageStore::Page highest_page_ = 0;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace mrmpi

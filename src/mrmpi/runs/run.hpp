@@ -1,0 +1,101 @@
+#pragma once
+
+#include <boost/serialization/vector.hpp>
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "mrmpi/runs/blob.hpp"
+
+namespace mrmpi {
+
+/// A place in the order of all records.
+struct Place {
+  /// With its partition's prefix.
+  std::string key;
+  std::string subkey;
+  /// Records that agree in the rest go by the rank that mapped them, which is input order.
+  std::uint64_t rank = 0;
+
+  auto operator<=>(const Place&) const = default;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& key& subkey& rank;
+  }
+};
+
+/// A sample of a run's records, and a point at which reading can start.
+struct Mark {
+  static constexpr std::size_t kMostBytes = 256;
+
+  std::string key;
+  std::string subkey;
+  /// False if the key or subkey was too long to keep. Then the mark is only a sample.
+  bool whole = true;
+  std::uint64_t offset = 0;
+  /// Of the records from here to the next mark: an estimate of the work to reduce them.
+  std::uint64_t weight = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& key& subkey& whole& offset& weight;
+  }
+};
+
+/// Consecutive records of a run.
+struct Segment {
+  std::shared_ptr<const Blob> blob;
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  /// No record is larger, even with its key and subkey written in full.
+  std::uint64_t largest_record = 0;
+};
+
+/// Sorted map output: the one unit that is spilled, checkpointed and sent. See format.hpp.
+struct Run {
+  std::shared_ptr<Blob> blob;
+  std::vector<Mark> marks;
+  std::uint64_t values = 0;
+  std::uint64_t largest_record = 0;
+
+  [[nodiscard]] Segment whole() const { return {blob, 0, blob->size(), largest_record}; }
+
+  /// All but the blob.
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& marks& values& largest_record;
+  }
+};
+
+/// Joins neighbouring marks wherever they weigh no more than `spacing` together.
+void thin_marks(std::vector<Mark>& marks, std::uint64_t spacing);
+
+/// A rank's runs in input order. Their marks are thinned as they grow, to stay in bounded memory.
+class RunList {
+ public:
+  RunList(PageStore& store, std::size_t ranks) : store_(store), most_marks_(4096 + 32 * ranks) {}
+
+  void add(Run run);
+  /// Empties the list.
+  std::vector<Run> take();
+
+  [[nodiscard]] const std::vector<Run>& all() const { return runs_; }
+  [[nodiscard]] PageStore& store() const { return store_; }
+  [[nodiscard]] std::size_t most_marks() const { return most_marks_; }
+  [[nodiscard]] std::uint64_t mark_spacing() const { return mark_spacing_; }
+  /// The values of all runs so far that didn't fit in memory.
+  [[nodiscard]] std::uint64_t spilled_values() const { return spilled_values_; }
+
+ private:
+  PageStore& store_;
+  std::vector<Run> runs_;
+  std::size_t most_marks_;
+  std::size_t marks_ = 0;
+  std::uint64_t mark_spacing_ = 16;
+  std::uint64_t spilled_values_ = 0;
+};
+
+}  // namespace mrmpi
