@@ -8,11 +8,16 @@
 
 namespace mrmpi {
 
-void fail_on(std::string_view action, std::string_view path, int error) {
+Error failure_on(std::string_view action, std::string_view path, int error) {
   const bool full = error == ENOSPC || error == EDQUOT;
-  throw Error(fmt::format("cannot {} {}: {}{}", action, printable(path),
+  return Error(fmt::format("cannot {} {}: {}{}", action, printable(path),
                           std::generic_category().message(error),
                           full ? "; free some space there and run the command again" : ""));
+}
+
+void tell_user(std::string_view message) {
+  const std::string line = fmt::format("mrmpi: {}\n", message);
+  std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
 std::string printable(std::string_view bytes, std::size_t most) {

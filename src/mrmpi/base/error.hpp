@@ -27,8 +27,16 @@ class UsageError : public Error {
   explicit UsageError(const std::string& message) : Error(message, ExitStatus::usage) {}
 };
 
-/// Throws "cannot ACTION PATH: REASON", with advice where the reason has a usual cure.
-[[noreturn]] void fail_on(std::string_view action, std::string_view path, int error = errno);
+/// "cannot ACTION PATH: REASON", with advice where the reason has a usual cure.
+Error failure_on(std::string_view action, std::string_view path, int error);
+
+[[noreturn]] inline void fail_on(std::string_view action, std::string_view path,
+                                 int error = errno) {
+  throw failure_on(action, path, error);
+}
+
+/// Prints a line on stderr, after "mrmpi: ". One rank speaks for all.
+void tell_user(std::string_view message);
 
 /// Users' bytes made safe for a message: valid UTF-8 with control and stray bytes as \xNN, and cut
 /// short with "..." after `most` bytes.

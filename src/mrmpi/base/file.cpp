@@ -4,12 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/hash.hpp"
-#include "mrmpi/base/units.hpp"
+#include "mrmpi/base/padded.hpp"
 
 namespace mrmpi {
 
@@ -22,7 +23,19 @@ File::File(const fs::path& path, int flags)
 
 File File::open(const fs::path& path) { return {path, O_RDONLY}; }
 
-File File::create(const fs::path& path) { return {path, O_WRONLY | O_CREAT | O_TRUNC}; }
+File File::create(const fs::path& path) {
+  unlink(path.c_str());
+  return {path, O_WRONLY | O_CREAT | O_EXCL};
+}
+
+std::optional<File> File::create_if_absent(const fs::path& path) {
+  File file;
+  file.path_ = path;
+  file.descriptor_ = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (file.descriptor_ >= 0) return file;
+  if (errno != EEXIST && errno != ENOENT) fail_on("create", file.path_);
+  return std::nullopt;
+}
 
 File File::create_unnamed(const fs::path& folder) {
   File file;
@@ -92,30 +105,78 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
+void write_file(const fs::path& path, const std::function<void(const File&)>& fill) {
   const std::string draft = path.string() + ".draft";
   File file = File::create(draft);
-  file.write_at(0, bytes);
+  fill(file);
   file.sync_and_close();
-  if (rename(draft.c_str(), path.c_str()) != 0) fail_on("create", path.native());
+  move_file(draft, path);
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  write_file(path, [&](const File& file) { file.write_at(0, bytes); });
+}
+
+void write_sealed_file(const fs::path& path, std::string bytes) {
+  const std::uint64_t hash = hash_bytes(bytes);
+  write_file(path, bytes.append(reinterpret_cast<const char*>(&hash), sizeof hash));
+}
+
+std::optional<std::string> read_sealed_file(const fs::path& path) {
+  std::string bytes = read_file(path);
+  if (bytes.size() < sizeof(std::uint64_t)) return std::nullopt;
+  const auto hash = load<std::uint64_t>(&bytes[bytes.size() - sizeof(std::uint64_t)]);
+  bytes.resize(bytes.size() - sizeof hash);
+  return hash == hash_bytes(bytes) ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+std::uint64_t hash_range(const File& file, std::uint64_t offset, std::uint64_t size,
+                         const std::function<void(std::string_view)>& use) {
+  std::vector<char> buffer(kHashedPieceBytes);
+  std::uint64_t hash = 0;
+  while (const std::size_t count =
+             file.read_at(offset, {buffer.data(), std::min(size, buffer.size())})) {
+    hash = hash_bytes({buffer.data(), count}, hash);
+    use({buffer.data(), count});
+    offset += count;
+    size -= count;
+  }
+  return hash;
+}
+
+std::uint64_t hash_file(const fs::path& path) {
+  return hash_range(File::open(path), 0, UINT64_MAX, [](std::string_view /*piece*/) {});
+}
+
+Names names_in(const fs::path& folder) {
+  Names names;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    names.push_back(entry.path().filename());
+  }
+  if (error) fail_on("list", folder.native(), error.value());
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+void make_folder(const fs::path& folder) {
+  if (mkdir(folder.c_str(), 0777) != 0 && errno != EEXIST) fail_on("create", folder.native());
+}
+
+void make_folders(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) fail_on("create", folder.native(), error.value());
+}
+
+void move_file(const fs::path& from, const fs::path& to) {
+  if (rename(from.c_str(), to.c_str()) != 0) fail_on("rename", from.native());
 }
 
 void sync_folder(const fs::path& folder) {
   const File file(folder, O_RDONLY | O_DIRECTORY);
   // Some network file systems have nothing to sync in a folder, and say so with EINVAL.
   if (fsync(file.descriptor()) != 0 && errno != EINVAL) fail_on("sync", folder.native());
-}
-
-std::uint64_t hash_file(const fs::path& path) {
-  const File file = File::open(path);
-  std::vector<char> buffer(256 * kKiB);
-  std::uint64_t hash = 0;
-  std::uint64_t offset = 0;
-  while (const std::size_t count = file.read_at(offset, buffer)) {
-    hash = hash_bytes({buffer.data(), count}, hash);
-    offset += count;
-  }
-  return hash;
 }
 
 }  // namespace mrmpi

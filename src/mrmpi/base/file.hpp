@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mrmpi {
 
@@ -14,8 +17,10 @@ class File {
   /// `flags` are open(2)'s. Children don't inherit the descriptor.
   File(const std::filesystem::path& path, int flags);
   static File open(const std::filesystem::path& path);
-  /// Creates the file or empties it.
+  /// A new file. One of that name is unlinked, so that whoever has it open can do no harm.
   static File create(const std::filesystem::path& path);
+  /// Nothing if the name is taken, or its folder has gone.
+  static std::optional<File> create_if_absent(const std::filesystem::path& path);
   /// A file in `folder` that has no name, so that not even a kill leaves it behind.
   static File create_unnamed(const std::filesystem::path& folder);
 
@@ -47,13 +52,32 @@ class File {
 /// The whole of a small file.
 std::string read_file(const std::filesystem::path& path);
 
-/// Writes and syncs. After a crash the file is whole or absent, once its folder is synced too.
+/// Writes and syncs. After a crash the file is whole or absent. Until then it is PATH.draft.
+void write_file(const std::filesystem::path& path, const std::function<void(const File&)>& fill);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// The same, with a checksum after the bytes. Reading gives nothing if that doesn't match.
+void write_sealed_file(const std::filesystem::path& path, std::string bytes);
+std::optional<std::string> read_sealed_file(const std::filesystem::path& path);
+
+/// A range is hashed in pieces of this size, each hash seeding the next.
+inline constexpr std::size_t kHashedPieceBytes = 256 * 1024;
+
+/// Hashes as much of the range as the file has, and shows `use` each piece.
+std::uint64_t hash_range(const File& file, std::uint64_t offset, std::uint64_t size,
+                         const std::function<void(std::string_view)>& use);
+std::uint64_t hash_file(const std::filesystem::path& path);
+
+using Names = std::vector<std::string>;
+
+/// The names in a folder, sorted.
+Names names_in(const std::filesystem::path& folder);
+/// It may exist already, but its parent must.
+void make_folder(const std::filesystem::path& folder);
+/// The same, with any missing parents.
+void make_folders(const std::filesystem::path& folder);
+void move_file(const std::filesystem::path& from, const std::filesystem::path& to);
 /// Makes the creations, renames and removals in `folder` durable.
 void sync_folder(const std::filesystem::path& folder);
-
-/// A hash of the file's bytes.
-std::uint64_t hash_file(const std::filesystem::path& path);
 
 }  // namespace mrmpi

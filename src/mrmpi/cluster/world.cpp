@@ -1,7 +1,5 @@
 #include "mrmpi/cluster/world.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/mpi/collectives.hpp>
 #include <boost/mpi/environment.hpp>
@@ -83,7 +81,7 @@ void World::together(const std::function<void()>& work) {
     throw Error("stopped by SIGUSR1", ExitStatus::stopped);
   }
   if (failure && outcome == Pulse::Outcome::no_answer) {
-    fmt::print(stderr, "mrmpi: {}\n", failure->what());
+    tell_user(failure->what());
     mpi_->world.abort(static_cast<int>(failure->status()));
   }
   const std::size_t first = size_ - max(failure ? size_ - rank_ : 0);

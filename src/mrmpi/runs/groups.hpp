@@ -47,8 +47,8 @@ class Groups {
   [[nodiscard]] PaddedView subkey() const { return subkey_.view(); }
 
   void watch_keys(KeyWatcher watcher) {
+    watch_over_ = watcher ? 0 : UINT64_MAX;
     watcher_ = std::move(watcher);
-    watch_over_ = 0;
   }
   [[nodiscard]] std::uint64_t keys_passed() const { return keys_passed_; }
   [[nodiscard]] std::uint64_t values_passed() const { return values_passed_; }

@@ -1,0 +1,85 @@
+#include "mrmpi/cluster/shared_file.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <boost/mpi/communicator.hpp>
+#include <boost/numeric/conversion/cast.hpp>
+
+#include "mrmpi/base/error.hpp"
+#include "mrmpi/cluster/world.hpp"
+
+namespace mrmpi {
+
+struct SharedFile::Handle {
+  boost::mpi::communicator writers;
+  std::string path;
+  MPI_File file = MPI_FILE_NULL;
+  std::uint64_t offset = 0;
+  /// The first failure.
+  std::optional<Error> failure;
+
+  /// MPI-IO hides errno behind a few classes of error, so callers clear it first.
+  void note(const char* action, int code) {
+    if (code == MPI_SUCCESS || failure) return;
+    const int reason = errno;
+    std::array<char, MPI_MAX_ERROR_STRING> text{};
+    int size = 0;
+    MPI_Error_string(code, text.data(), &size);
+    failure = reason != 0 ? failure_on(action, path, reason)
+                          : Error(fmt::format("cannot {} {}: {}", action, printable(path),
+                                              text.data()));
+  }
+};
+
+SharedFile::SharedFile(const World& world, const std::optional<Range>& range) {
+  const boost::mpi::communicator writers =
+      world.communicator().split(range ? static_cast<int>(range->file_number) : MPI_UNDEFINED);
+  if (!range) return;
+  handle_ = std::make_unique<Handle>(Handle{writers, range->path, MPI_FILE_NULL, range->offset, {}});
+  // MPI-IO reads a colon in a path as a file system's name, and some versions overrun a buffer on a
+  // long one. So the file is opened by its base name.
+  std::error_code ignored;
+  const std::filesystem::path here = std::filesystem::current_path(ignored);
+  errno = 0;
+  const bool entered = chdir(range->path.parent_path().c_str()) == 0;
+  const std::filesystem::path name = entered ? range->path.filename() : range->path;
+  handle_->note("open",
+                MPI_File_open(writers, name.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &handle_->file));
+  std::filesystem::current_path(here, ignored);
+}
+
+SharedFile::~SharedFile() {
+  if (handle_ && handle_->file != MPI_FILE_NULL) MPI_File_close(&handle_->file);
+}
+
+void SharedFile::write(std::string_view bytes) {
+  check();
+  const int size = boost::numeric_cast<int>(bytes.size());
+  MPI_Status status{};
+  errno = 0;
+  int code = MPI_File_write_at(handle_->file, static_cast<MPI_Offset>(handle_->offset),
+                               bytes.data(), size, MPI_BYTE, &status);
+  int written = 0;
+  if (code == MPI_SUCCESS) MPI_Get_count(&status, MPI_BYTE, &written);
+  if (code == MPI_SUCCESS && written != size) code = MPI_ERR_IO;
+  handle_->note("write", code);
+  check();
+  handle_->offset += bytes.size();
+}
+
+void SharedFile::close() {
+  if (!handle_ || handle_->file == MPI_FILE_NULL) return;
+  errno = 0;
+  handle_->note("sync", MPI_File_sync(handle_->file));
+  errno = 0;
+  handle_->note("close", MPI_File_close(&handle_->file));
+  handle_->file = MPI_FILE_NULL;
+}
+
+void SharedFile::check() const {
+  if (handle_ && handle_->failure) throw Error(*handle_->failure);
+}
+
+}  // namespace mrmpi

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "mrmpi/base/counters.hpp"
+
+namespace mrmpi {
+
+/// _meta/result.json: what a result is and what it consists of.
+struct Manifest {
+  static constexpr const char* kName = "_meta/result.json";
+  static constexpr std::uint64_t kFormatVersion = 1;
+
+  std::string job;
+  /// The names of the parts, in order.
+  std::vector<std::string> parts;
+  /// The size of each of the result's files, by name, apart from this one and _SUCCESS.
+  std::map<std::string, std::uint64_t> files;
+  /// The job's Settings::properties, and "input_root", "encoding", "format" and "compression".
+  /// "key_order" is "bytes", "number", "fields", or "input" after a map-only run.
+  std::map<std::string, std::string> properties;
+  /// The job's own, over all the runs that made the result.
+  Counters counters;
+};
+
+void write_manifest(const std::filesystem::path& result, const Manifest& manifest);
+
+/// Throws if it is missing, damaged, or from a later version.
+Manifest read_manifest(const std::filesystem::path& result);
+
+}  // namespace mrmpi

@@ -1,0 +1,148 @@
+#include "mrmpi/output/output_folder.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <random>
+#include <set>
+
+#include "mrmpi/base/error.hpp"
+#include "mrmpi/output/commit.hpp"
+#include "mrmpi/output/manifest.hpp"
+#include "mrmpi/output/part_files.hpp"
+
+namespace mrmpi {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* kTemporaryFolder = "_temporary";
+constexpr std::string_view kWorkPrefix = "work-";
+
+/// "part-", perhaps "r-" or "m-", and digits: what Hadoop and we call a plain part.
+bool is_plain_part(std::string_view name) {
+  if (!name.starts_with("part-")) return false;
+  name.remove_prefix(name.starts_with("part-r-") || name.starts_with("part-m-") ? 7 : 5);
+  return name.size() >= 5 && name.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// A manifest is a file like any other, and must not send us outside the result.
+bool stays_inside(const fs::path& name) {
+  return (name.parent_path().empty() || name.parent_path() == kMetaFolder) &&
+         !name.filename().empty() && !name.filename().string().starts_with("..");
+}
+
+/// Those that its manifest lists; without a readable one, those that are named as a result's are.
+std::vector<std::string> files_of_result(const fs::path& output) {
+  std::vector<std::string> files;
+  try {
+    for (const auto& [name, size] : read_manifest(output).files) {
+      if (stays_inside(name)) files.push_back(name);
+    }
+    files.emplace_back(Manifest::kName);
+  } catch (const Error&) {
+    const bool is_ours = fs::exists(output / kMetaFolder / "report.json");
+    for (const std::string& name : names_in(output)) {
+      const std::string stem = is_ours ? fs::path(name).stem().string() : name;
+      if (is_plain_part(stem) || (is_ours && name == "result.h5")) files.push_back(name);
+    }
+    for (const std::string& name : is_ours ? names_in(output / kMetaFolder) : Names()) {
+      files.push_back(fs::path(kMetaFolder) / name);
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path output, bool overwrite, std::vector<std::string> arguments)
+    : output_(std::move(output)),
+      temporary_(output_ / kTemporaryFolder),
+      arguments_(std::move(arguments)),
+      created_(!fs::exists(fs::symlink_status(output_))) {
+  if (!created_ && !fs::is_directory(output_)) {
+    throw Error(fmt::format("{} exists and isn't a folder; the last argument is OUTPUT",
+                            printable(output_.native())));
+  }
+  // A folder that will be refused is left untouched.
+  if (!created_ && !fs::exists(temporary_)) inspect(overwrite);
+  try {
+    claim_.emplace(temporary_);
+    adopt_work();
+    if (const std::optional<Commit> commit = Commit::pending(work_)) {
+      commit->complete(work_, output_);
+      clear_work();
+      overwrite = overwrite || commit->arguments == arguments_;
+    }
+    inspect(overwrite);
+  } catch (...) {
+    release();
+    throw;
+  }
+}
+
+OutputFolder::~OutputFolder() { release(); }
+
+void OutputFolder::release() {
+  rmdir(work_.c_str());
+  claim_.reset();
+  rmdir(temporary_.c_str());
+  if (created_) rmdir(output_.c_str());
+}
+
+void OutputFolder::adopt_work() {
+  std::random_device random;
+  work_ = temporary_ / fmt::format("{}{:08x}", kWorkPrefix, random());
+  for (const std::string& name : names_in(temporary_)) {
+    if (name.starts_with(kWorkPrefix) && !fs::exists(work_)) move_file(temporary_ / name, work_);
+  }
+  make_folder(work_);
+}
+
+void OutputFolder::inspect(bool overwrite) {
+  Names names = names_in(output_);
+  std::erase(names, kTemporaryFolder);
+  std::erase(names, "lost+found");
+  if (names.empty()) return;
+  const std::string shown = printable(output_.native());
+  if (!fs::exists(output_ / kSuccessFile) && !fs::exists(output_ / Manifest::kName)) {
+    throw Error(fmt::format(
+        "{} isn't empty (it holds {}) and isn't an earlier result; choose another OUTPUT", shown,
+        printable(names[0])));
+  }
+  if (!overwrite) {
+    throw Error(fmt::format("{} already holds a result; give --overwrite to replace it", shown));
+  }
+  old_files_ = files_of_result(output_);
+}
+
+void OutputFolder::clear_work() const {
+  if (!fs::exists(work_) || Commit::pending(work_)) return;
+  std::error_code left_for_the_next_run;
+  for (const std::string& name : names_in(work_)) {
+    fs::remove_all(work_ / name, left_for_the_next_run);
+  }
+}
+
+void OutputFolder::check_names(const std::vector<std::string>& new_files) const {
+  const std::set<std::string> old(old_files_.begin(), old_files_.end());
+  for (const std::string& name : new_files) {
+    if (!old.contains(name) && fs::exists(fs::symlink_status(output_ / name))) {
+      throw Error(fmt::format("{} is in the way, and isn't part of the earlier result; move it",
+                              printable((output_ / name).native())));
+    }
+  }
+}
+
+void OutputFolder::commit(const fs::path& staging, const std::vector<std::string>& new_files) {
+  check_names(new_files);
+  const Commit commit = {arguments_, staging.lexically_relative(work_), new_files, old_files_};
+  commit.record(work_);
+  commit.complete(work_, output_);
+  if (created_) sync_folder(output_ / "..");
+  clear_work();
+}
+
+}  // namespace mrmpi

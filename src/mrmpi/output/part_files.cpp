@@ -1,0 +1,66 @@
+#include "mrmpi/output/part_files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include "mrmpi/base/file.hpp"
+#include "mrmpi/output/block_index.hpp"
+
+namespace mrmpi {
+
+namespace {
+
+class FileSink final : public Sink {
+ public:
+  explicit FileSink(const std::filesystem::path& path) : file_(File::create(path)) {}
+
+  void write(std::string_view bytes) override {
+    file_.write_at(size_, bytes);
+    size_ += bytes.size();
+    // Has the disk work beside the job, and leaves little for the sync at the end.
+    if (size_ - flushing_ >= 8 * kMiB) {
+      sync_file_range(file_.descriptor(), static_cast<off_t>(flushing_), 0, SYNC_FILE_RANGE_WRITE);
+      flushing_ = size_;
+    }
+  }
+  void finish() override { file_.sync_and_close(); }
+
+ private:
+  File file_;
+  std::uint64_t size_ = 0;
+  std::uint64_t flushing_ = 0;
+};
+
+const char* extension_of(Compression compression) {
+  if (compression == Compression::none) return "";
+  return compression == Compression::gzip ? ".gz" : ".zst";
+}
+
+}  // namespace
+
+std::string block_index_name(const std::string& name) {
+  return fmt::format("{}/{}.blocks", kMetaFolder, std::filesystem::path(name).filename().string());
+}
+
+std::vector<std::string> PartFiles::names(std::uint32_t partition) const {
+  const bool is_side = partition == partitions.side();
+  if (is_side && side_table.empty()) return {};
+  const std::string name =
+      is_side ? fmt::format("{}/{}", kMetaFolder, side_table)
+              : fmt::format("{}{:05}{}", prefix, partition, extension_of(compression));
+  if (block_index && (is_side || can_be_shared())) return {name, block_index_name(name)};
+  return {name};
+}
+
+std::unique_ptr<Sink> PartFiles::create(std::uint32_t partition) const {
+  const std::vector<std::string> files = names(partition);
+  std::unique_ptr<Sink> sink = std::make_unique<FileSink>(folder / files[0]);
+  if (files.size() > 1) {
+    return std::make_unique<BlockIndexer>(std::move(sink),
+                                          std::make_unique<FileSink>(folder / files[1]), 0);
+  }
+  return compress_into(std::move(sink),
+                       partition == partitions.side() ? Compression::none : compression);
+}
+
+}  // namespace mrmpi
