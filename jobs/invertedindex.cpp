@@ -3,9 +3,7 @@
 namespace {
 
 struct InvertedIndex : mrmpi::IndexJob {
-  InvertedIndex() : IndexJob(mrmpi::Postings::offsets) {
-
-  }
+  InvertedIndex() : IndexJob(mrmpi::Postings::offsets) {}
 };
 
 MRMPI_JOB("invertedindex", "List the byte offsets at which each word occurs", InvertedIndex);

@@ -22,6 +22,8 @@ struct Option {
   /// The value is a file that the job reads. It must exist, and a checkpoint knows its contents.
   bool names_file = false;
   bool required = false;
+  /// What --help calls the value.
+  std::string value_name{};
 
   /// The variable's value as text.
   [[nodiscard]] std::vector<std::string> values() const;

@@ -12,7 +12,10 @@ Options TextInput::options() {
   return {
       {"--tokens", &tokens.tokens, "Where words end", {"whitespace", "punctuation", "unicode"}},
       {"--case", &tokens.letter_case, "Keep capitals, or lower them", {"keep", "lower"}},
-      {"--stem", &tokens.stem, "Stem words by this language's Snowball rules"},
+      {.name = "--stem",
+       .target = &tokens.stem,
+       .help = "Stem words by Snowball's rules",
+       .value_name = "LANGUAGE"},
       {.name = "--stopwords",
        .target = &stopwords_file_,
        .help = "Leave out the words in this file",

@@ -11,8 +11,8 @@ namespace mrmpi {
 Error failure_on(std::string_view action, std::string_view path, int error) {
   const bool full = error == ENOSPC || error == EDQUOT;
   return Error(fmt::format("cannot {} {}: {}{}", action, printable(path),
-                          std::generic_category().message(error),
-                          full ? "; free some space there and run the command again" : ""));
+                           std::generic_category().message(error),
+                           full ? "; free some space there and run the command again" : ""));
 }
 
 void tell_user(std::string_view message) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace mrmpi {
 
@@ -14,5 +16,8 @@ std::string format_size(std::uint64_t bytes);
 
 /// At least `bytes`, spelled as --memory takes it: "96M".
 std::string format_memory_option(std::uint64_t bytes);
+
+/// "512M", "1.5g", "2GiB" or a number of bytes. Units are powers of 1024.
+std::optional<std::uint64_t> parse_size(std::string_view text);
 
 }  // namespace mrmpi

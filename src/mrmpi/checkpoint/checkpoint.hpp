@@ -42,8 +42,8 @@ struct Checkpoint {
   }
 };
 
-/// Continues the checkpoint in `folder`, with its number of parts unless `parts_are_fixed`. If it is
-/// damaged or is another job's, this says why and starts a new one.
+/// Continues the checkpoint in `folder`, with its number of parts unless `parts_are_fixed`. If it
+/// is damaged or is another job's, this says why and starts a new one.
 Checkpoint open_checkpoint(const std::filesystem::path& folder, const Identity& identity,
                            std::uint32_t parts, bool parts_are_fixed);
 

@@ -82,9 +82,9 @@ std::vector<Stretch> saved_stretches(const Checkpoint& checkpoint, Position end)
   std::vector<Stretch> found;
   for (const std::string& name : checkpoint.names) {
     Stretch stretch;
-    const int fields =
-        std::sscanf(name.c_str(), "map-%" SCNu32 "-%" SCNu64 "-%" SCNu32 "-%" SCNu64,
-                    &stretch.begin.file, &stretch.begin.offset, &stretch.end.file, &stretch.end.offset);
+    const int fields = std::sscanf(name.c_str(), "map-%" SCNu32 "-%" SCNu64 "-%" SCNu32 "-%" SCNu64,
+                                   &stretch.begin.file, &stretch.begin.offset, &stretch.end.file,
+                                   &stretch.end.offset);
     if (fields == 4 && name == name_of(stretch)) found.push_back(stretch);
   }
   std::sort(found.begin(), found.end());

@@ -27,9 +27,9 @@ struct SharedFile::Handle {
     std::array<char, MPI_MAX_ERROR_STRING> text{};
     int size = 0;
     MPI_Error_string(code, text.data(), &size);
-    failure = reason != 0 ? failure_on(action, path, reason)
-                          : Error(fmt::format("cannot {} {}: {}", action, printable(path),
-                                              text.data()));
+    failure = reason != 0
+                  ? failure_on(action, path, reason)
+                  : Error(fmt::format("cannot {} {}: {}", action, printable(path), text.data()));
   }
 };
 
@@ -37,7 +37,8 @@ SharedFile::SharedFile(const World& world, const std::optional<Range>& range) {
   const boost::mpi::communicator writers =
       world.communicator().split(range ? static_cast<int>(range->file_number) : MPI_UNDEFINED);
   if (!range) return;
-  handle_ = std::make_unique<Handle>(Handle{writers, range->path, MPI_FILE_NULL, range->offset, {}});
+  handle_ =
+      std::make_unique<Handle>(Handle{writers, range->path, MPI_FILE_NULL, range->offset, {}});
   // MPI-IO reads a colon in a path as a file system's name, and some versions overrun a buffer on a
   // long one. So the file is opened by its base name.
   std::error_code ignored;
@@ -45,8 +46,8 @@ SharedFile::SharedFile(const World& world, const std::optional<Range>& range) {
   errno = 0;
   const bool entered = chdir(range->path.parent_path().c_str()) == 0;
   const std::filesystem::path name = entered ? range->path.filename() : range->path;
-  handle_->note("open",
-                MPI_File_open(writers, name.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &handle_->file));
+  handle_->note(
+      "open", MPI_File_open(writers, name.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &handle_->file));
   std::filesystem::current_path(here, ignored);
 }
 

@@ -85,9 +85,8 @@ void World::together(const std::function<void()>& work) {
     mpi_->world.abort(static_cast<int>(failure->status()));
   }
   const std::size_t first = size_ - max(failure ? size_ - rank_ : 0);
-  const std::string told =
-      broadcast(failure ? static_cast<char>(failure->status()) + std::string(failure->what()) : "",
-                first);
+  const std::string told = broadcast(
+      failure ? static_cast<char>(failure->status()) + std::string(failure->what()) : "", first);
   throw Error(told.substr(1), static_cast<ExitStatus>(told[0]));
 }
 
@@ -119,9 +118,9 @@ std::string World::broadcast(std::string bytes, std::size_t from) const {
 std::vector<std::string> World::gather(const std::string& bytes) const {
   const Extents extents(all_gather(bytes.size()));
   std::string all(is_root() ? extents.total : 0, '\0');
-  BOOST_MPI_CHECK_RESULT(MPI_Gatherv,
-                         (bytes.data(), extents.sizes[rank_], MPI_BYTE, all.data(),
-                          extents.sizes.data(), extents.starts.data(), MPI_BYTE, 0, mpi_->world));
+  BOOST_MPI_CHECK_RESULT(
+      MPI_Gatherv, (bytes.data(), extents.sizes[rank_], MPI_BYTE, all.data(), extents.sizes.data(),
+                    extents.starts.data(), MPI_BYTE, 0, mpi_->world));
   return is_root() ? extents.split(all) : std::vector<std::string>();
 }
 

@@ -17,7 +17,8 @@ namespace mrmpi {
 
 enum class EntryKind : std::uint8_t { key, side_key, subkey, value };
 
-/// The first word of each entry: its kind and the size of its bytes. A value's bytes follow at once.
+/// The first word of each entry: its kind and the size of its bytes. A value's bytes follow at
+/// once.
 class EntryHead {
  public:
   EntryHead() = default;

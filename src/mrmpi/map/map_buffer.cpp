@@ -159,7 +159,8 @@ void MapBuffer::hash(std::span<Pending> batch) const {
     } else {
       hash = hash_bytes(staged(pending.start[0]));
     }
-    pending.hash = static_cast<std::uint32_t>((hash + pending.head.bits()) * 0xd6e8feb86659fd93 >> 32U);
+    pending.hash =
+        static_cast<std::uint32_t>((hash + pending.head.bits()) * 0xd6e8feb86659fd93 >> 32U);
     __builtin_prefetch(table + (pending.hash >> shift));
   }
   for (const Pending& pending : batch) {
@@ -224,8 +225,8 @@ void MapBuffer::partition(std::span<const std::uint32_t> entries) {
       partition = format_.partitioner ? format_.partitioner(key.text(), parts)
                                       : hadoop_partition(key.text(), parts);
       if (partition >= parts) {
-        throw Error(fmt::format("the partitioner chose part {}, but there are only {}", partition,
-                                parts));
+        throw Error(
+            fmt::format("the partitioner chose part {}, but there are only {}", partition, parts));
       }
       if (format_.text_keys && !saw_stray_bytes_) saw_stray_bytes_ = !is_clean_utf8(key.text());
     }

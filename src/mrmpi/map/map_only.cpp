@@ -35,7 +35,7 @@ void MapOnlyText::start_split(Position split) {
 void MapOnlyText::write(std::string_view bytes) {
   if (bytes.empty()) return;
   buffer_.add(key_.view(), bytes);
-  lines_ += count_line_feeds(bytes);
+  lines_ += count_line_feeds({bytes.data(), bytes.size()});  // a TextBuffer's bytes are padded
 }
 
 }  // namespace mrmpi

@@ -16,8 +16,9 @@ Mapper::Mapper(AnyJob& job, const FileTable& files, Records records, const Recor
       hooks_(std::move(hooks)),
       reader_(files, rules, [this] { poll(0); }),
       ticker_([this] { poll(0); }),
-      emitter_(job.make_emitter({Context(files, parts, facts_.counters, [this] { poll(0); }), buffer,
-                                 facts_, map_only != nullptr ? &map_only->text() : nullptr})) {}
+      emitter_(
+          job.make_emitter({Context(files, parts, facts_.counters, [this] { poll(0); }), buffer,
+                            facts_, map_only != nullptr ? &map_only->text() : nullptr})) {}
 
 template <class Call>
 void Mapper::call_job(Call call) {

@@ -35,7 +35,8 @@ void write_manifest(const std::filesystem::path& result, const Manifest& manifes
                {"files", manifest.files},
                {"properties", Json::object()},
                {"counters", manifest.counters}};
-  for (const auto& [name, value] : manifest.properties) json["properties"][name] = from_bytes(value);
+  for (const auto& [name, value] : manifest.properties)
+    json["properties"][name] = from_bytes(value);
   write_file(result / Manifest::kName, json.dump(1, ' ', false, Json::error_handler_t::replace));
 }
 

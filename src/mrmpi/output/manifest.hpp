@@ -20,7 +20,7 @@ struct Manifest {
   std::vector<std::string> parts;
   /// The size of each of the result's files, by name, apart from this one and _SUCCESS.
   std::map<std::string, std::uint64_t> files;
-  /// The job's Settings::properties, and "input_root", "encoding", "format" and "compression".
+  /// The job's Settings::properties, and "input_root" and "encoding".
   /// "key_order" is "bytes", "number", "fields", or "input" after a map-only run.
   std::map<std::string, std::string> properties;
   /// The job's own, over all the runs that made the result.

@@ -138,7 +138,7 @@ void OutputFolder::check_names(const std::vector<std::string>& new_files) const 
 
 void OutputFolder::commit(const fs::path& staging, const std::vector<std::string>& new_files) {
   check_names(new_files);
-  const Commit commit = {arguments_, staging.lexically_relative(work_), new_files, old_files_};
+  const Commit commit = {arguments_, staging, new_files, old_files_};
   commit.record(work_);
   commit.complete(work_, output_);
   if (created_) sync_folder(output_ / "..");

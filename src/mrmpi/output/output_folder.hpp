@@ -9,8 +9,8 @@
 
 namespace mrmpi {
 
-/// OUTPUT while a job owns it. Rank 0 alone has one. All unfinished work lies in a work folder below
-/// OUTPUT/_temporary. Each run gives that a new name, so ranks of a dead job can't reach it.
+/// OUTPUT while a job owns it. Rank 0 alone has one. All unfinished work lies in a work folder
+/// below OUTPUT/_temporary. Each run gives that a new name, so ranks of a dead job can't reach it.
 class OutputFolder {
  public:
   /// Claims the folder, and completes a commit that was cut short. Throws unless it is then empty,

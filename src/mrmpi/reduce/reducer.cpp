@@ -56,8 +56,8 @@ SharedSlices Reducer::reduce(const Slice& slice, Groups& groups) {
 Counters Reducer::reduce_partition(std::uint32_t partition, const Slice& slice, Groups& groups,
                                    Sink& sink) {
   const bool is_side = partition == parts.partitions.side();
-  const Output::SharedKeys shared = {
-      slice.begins_inside_key ? slice.begin.key : std::string_view(), slice.end.key};
+  const Output::SharedKeys shared = {slice.begins_inside_key ? slice.begin.key : std::string_view(),
+                                     slice.end.key};
   Counters counters;
   TextBuffer text(sink);
   Output out(Context(files, parts.partitions.parts(), counters, poll), partition, groups, shared,

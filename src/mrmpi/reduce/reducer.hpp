@@ -38,7 +38,8 @@ struct Reducer {
   SharedSlices reduce(const Slice& slice, Groups& groups);
 
  private:
-  Counters reduce_partition(std::uint32_t partition, const Slice& slice, Groups& groups, Sink& sink);
+  Counters reduce_partition(std::uint32_t partition, const Slice& slice, Groups& groups,
+                            Sink& sink);
 };
 
 }  // namespace mrmpi

@@ -15,12 +15,6 @@ constexpr std::size_t kSmallRead = 8 * kKiB;
 constexpr std::size_t kLargeRead = 256 * kKiB;
 constexpr std::size_t kMostFanIn = 4096;
 
-std::uint64_t largest_record(std::span<const Segment> segments) {
-  std::uint64_t largest = 0;
-  for (const Segment& segment : segments) largest = std::max(largest, segment.largest_record);
-  return largest;
-}
-
 template <class Value>
 void copy_groups(Groups& groups, RunWriter& writer, Value (ValueList::*take)()) {
   while (groups.next_key()) {
@@ -37,6 +31,12 @@ void copy_groups(Groups& groups, RunWriter& writer, Value (ValueList::*take)()) 
 }
 
 }  // namespace
+
+std::uint64_t largest_record(std::span<const Segment> segments) {
+  std::uint64_t largest = 0;
+  for (const Segment& segment : segments) largest = std::max(largest, segment.largest_record);
+  return largest;
+}
 
 std::size_t Merging::fan_in(std::uint64_t largest_record) const {
   const std::uint64_t fitting = memory_bytes / Cursor::memory_bytes(largest_record, kSmallRead);

@@ -11,6 +11,8 @@
 
 namespace mrmpi {
 
+std::uint64_t largest_record(std::span<const Segment> segments);
+
 /// Merges any number of segments in bounded memory, in several passes if need be.
 struct Merging {
   const RecordFormat& format;

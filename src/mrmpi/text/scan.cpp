@@ -22,6 +22,15 @@ Offsets scan_bytes(PaddedView window, const ByteSet& set, std::uint32_t* found) 
   return {found, end};
 }
 
+std::size_t sum_line_feeds(PaddedView text) {
+  static constexpr ByteSet kLineFeed("\n");
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < text.size(); at += kStride) {
+    count += hwy::PopCount(mask_of(text, at, kLineFeed) & mask_of_text(text, at));
+  }
+  return count;
+}
+
 Offsets scan_lead_bytes(PaddedView window, std::uint32_t* found) {
   std::uint32_t* end = found;
   for (std::size_t at = 0; at < window.size(); at += kStride) {
@@ -97,6 +106,7 @@ HWY_AFTER_NAMESPACE();
 namespace mrmpi {
 
 HWY_EXPORT(scan_bytes);
+HWY_EXPORT(sum_line_feeds);
 HWY_EXPORT(scan_lead_bytes);
 HWY_EXPORT(scan_edges);
 HWY_EXPORT(scan_chunks);
@@ -105,6 +115,8 @@ HWY_EXPORT(copy_lowered);
 Offsets find_bytes(PaddedView window, const ByteSet& set, OffsetBuffer& found) {
   return HWY_DYNAMIC_DISPATCH(scan_bytes)(window, set, found.data());
 }
+
+std::size_t count_line_feeds(PaddedView text) { return HWY_DYNAMIC_DISPATCH(sum_line_feeds)(text); }
 
 Offsets find_lead_bytes(PaddedView window, OffsetBuffer& found) {
   return HWY_DYNAMIC_DISPATCH(scan_lead_bytes)(window, found.data());

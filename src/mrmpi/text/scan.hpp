@@ -30,6 +30,9 @@ class OffsetBuffer {
 /// Where the members of `set` are.
 Offsets find_bytes(PaddedView window, const ByteSet& set, OffsetBuffer& found);
 
+/// In text of any size.
+std::size_t count_line_feeds(PaddedView text);
+
 /// Where the bytes that can start a UTF-8 sequence of two or more are.
 Offsets find_lead_bytes(PaddedView window, OffsetBuffer& found);
 

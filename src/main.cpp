@@ -1,0 +1,3 @@
+#include "mrmpi/api/program.hpp"
+
+int main(int argc, char** argv) { return mrmpi::run(argc, argv); }
