@@ -66,9 +66,9 @@ struct TypedSettings : Settings {
   void combine_with(Combine combine) {
     if constexpr (ValueCodec<V>::kIsNumber) {
       format.combine_numbers = [combine](std::uint64_t total, std::uint64_t next) {
-        using Codec = ValueCodec<V>;
-        return Codec::to_number(
-            static_cast<V>(combine(Codec::from_number(total), Codec::from_number(next))));
+        using Number = ValueCodec<V>;
+        return Number::to_number(
+            static_cast<V>(combine(Number::from_number(total), Number::from_number(next))));
       };
     } else {
       format.combine_strings = std::make_shared<TypedCombiner<V, Combine>>(std::move(combine));

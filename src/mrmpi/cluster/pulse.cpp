@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "mrmpi/cluster/stop_signal.hpp"
 

@@ -5,6 +5,8 @@
 #include <boost/serialization/map.hpp>
 #include <boost/serialization/vector.hpp>
 
+#include <utility>
+
 #include "mrmpi/base/archive.hpp"
 #include "mrmpi/base/process_identity.hpp"
 #include "mrmpi/base/units.hpp"

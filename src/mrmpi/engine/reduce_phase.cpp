@@ -55,7 +55,7 @@ void merge_own_runs_if_many(Stage& stage) {
 }
 
 /// Collective.
-Slice exchange(Stage& stage, const std::vector<bool>& finished) {
+Slice exchange_runs(Stage& stage, const std::vector<bool>& finished) {
   stage.recorder.begin_phase("exchange");
   merge_own_runs_if_many(stage);
   const SliceRules rules = {
@@ -153,7 +153,7 @@ Manifest reduce_phase(Stage& stage, const MapFacts& facts) {
 
   if (std::ranges::count(saved.finished, false) > 0) {
     const std::vector<Tally> tallies = running_tallies(stage.world, facts.tallies);
-    reduce_and_write(stage, exchange(stage, saved.finished), tallies, saved.finished, saved.slices);
+    reduce_and_write(stage, exchange_runs(stage, saved.finished), tallies, saved.finished, saved.slices);
   }
   stage.recorder.counters["spilled_records"] += stage.runs.spilled_values();
   stage.recorder.counters["spilled_bytes"] += stage.store.spilled_bytes();

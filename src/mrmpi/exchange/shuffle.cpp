@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/serialization/utility.hpp>
 #include <numeric>
+#include <utility>
 
 #include "mrmpi/base/archive.hpp"
 #include "mrmpi/cluster/world.hpp"

@@ -1,5 +1,7 @@
 #include "mrmpi/map/grouping.hpp"
 
+#include <utility>
+
 #include "mrmpi/map/key_sorter.hpp"
 #include "mrmpi/runs/run_writer.hpp"
 

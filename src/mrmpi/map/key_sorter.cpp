@@ -1,5 +1,7 @@
 #include "mrmpi/map/key_sorter.hpp"
 
+#include <utility>
+
 #include "mrmpi/runs/format.hpp"
 
 namespace mrmpi {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/hash.hpp"
 #include "mrmpi/map/grouping.hpp"

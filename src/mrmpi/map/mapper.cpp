@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "mrmpi/api/job_call.hpp"
 
 namespace mrmpi {

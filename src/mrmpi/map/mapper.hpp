@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "mrmpi/api/any_job.hpp"
 #include "mrmpi/base/ticker.hpp"
