@@ -11,18 +11,13 @@ namespace mrmpi {
 
 namespace {
 
-/// Roughly how many bytes of plain text take as long to map as one stored byte does.
-std::uint64_t cost_per_byte(Codec codec) {
-  switch (codec) {
-    case Codec::none:
-      return 1;
-    case Codec::xz:
-      return 12;
-    case Codec::bzip2:
-      return 24;
-    default:
-      return 4;
-  }
+/// Roughly how many times its size a compressed text is.
+constexpr std::uint64_t kUsualRatio = 4;
+
+/// Roughly how many times as long as plain text it takes to decode and map text.
+std::uint64_t slowness(Codec codec) {
+  if (codec == Codec::bzip2) return 6;
+  return codec == Codec::xz ? 3 : 1;
 }
 
 }  // namespace
@@ -34,7 +29,8 @@ FileTable::FileTable(Facts facts, std::vector<Entry> entries, std::string names)
   std::ranges::sort(entries_, {}, [&](const Entry& file) {
     return std::tuple(disk_name_of(file), file.offset, name(file));
   });
-  entries_.erase(std::ranges::unique(entries_, {}, name).begin(), entries_.end());
+  const auto same_name = [&](const Entry& a, const Entry& b) { return name(a) == name(b); };
+  entries_.erase(std::unique(entries_.begin(), entries_.end(), same_name), entries_.end());
 
   by_name_.resize(entries_.size());
   std::iota(by_name_.begin(), by_name_.end(), 0U);
@@ -50,12 +46,14 @@ std::uint64_t FileTable::bytes_for(std::uint64_t files, std::uint64_t name_bytes
 
 Workload FileTable::workload(std::uint32_t index) const {
   const Entry& file = entries_[index];
+  const std::uint64_t text_bytes =
+      file.extracted_size * (file.codec == Codec::none ? 1 : kUsualRatio);
   return {.cuttable = file.container != Container::zip && file.packing == Codec::none &&
                       file.codec == Codec::none && file.charset == Charset::utf8,
           .keep_whole = file.keep_whole,
           .follows_previous = file.in_compressed_tar() && index > 0 &&
                               disk_name_of(entries_[index - 1]) == disk_name_of(file),
-          .bytes = file.extracted_size * cost_per_byte(file.codec)};
+          .bytes = text_bytes * std::max(slowness(file.codec), slowness(file.packing))};
 }
 
 std::filesystem::path FileTable::path(std::uint32_t index) const {
