@@ -32,7 +32,6 @@ target_link_libraries(mrmpi_engine
 target_compile_options(mrmpi_engine PRIVATE -fno-semantic-interposition)
 target_link_options(mrmpi_engine PRIVATE LINKER:-Bsymbolic-functions)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/main.cpp)
 # A program is its jobs' files linked with mrmpi::main.
 add_library(mrmpi_main STATIC src/main.cpp)
 add_library(mrmpi::main ALIAS mrmpi_main)
@@ -41,11 +40,14 @@ set_target_properties(mrmpi_main PROPERTIES
   OUTPUT_NAME mrmpi-main
   POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(mrmpi_main PUBLIC mrmpi::mrmpi)
+# Much of a job's inner loop is in headers, and CMake doesn't optimise unless given a build type.
+target_compile_options(mrmpi_main INTERFACE $<$<CONFIG:>:-O3>)
 
 file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp)
 add_executable(mrmpi ${job_sources})
 target_link_libraries(mrmpi PRIVATE mrmpi::main)
-endif()
+
+include(src/cmake/install.cmake)
 
 if(MRMPI_TESTS)
   enable_testing()

@@ -2,7 +2,7 @@
 # A job array and a step that depends on it. Counts the words of each numbered folder in INPUT into
 # a folder of that number in OUTPUT; once all have succeeded, adds them up in OUTPUT/total.tsv.
 #
-#   array-example.sh 2009-2012 news counts -n16
+#   array-example.sh 1-12 news counts -n16
 #
 # Options after OUTPUT go to sbatch for each task of the array. Prints the last step's job id.
 set -euo pipefail

@@ -10,15 +10,20 @@ set(mpirun_flags --oversubscribe --bind-to none)
 # ob1 skips probing for fabrics, which is most of a small job's time.
 set(mpi_environment OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+if(MRMPI_SANITIZE)
+  list(APPEND mpi_environment ASAN_OPTIONS=detect_leaks=0) # Open MPI leaks.
+endif()
 
 add_subdirectory(support)
 add_subdirectory(bench)
 
 file(GLOB job_sources CONFIGURE_DEPENDS programs/*.cpp)
-if(job_sources)
-  add_executable(test_jobs ${job_sources})
-  target_link_libraries(test_jobs PRIVATE mrmpi::main)
-endif()
+add_executable(test_jobs ${job_sources})
+target_link_libraries(test_jobs PRIVATE mrmpi::main)
+
+# The tests that CI runs again under the sanitizers have the label `sanitize`. This builds them.
+add_custom_target(sanitize_suite)
+set(unsanitized_areas jobs package)
 
 function(add_test_program name main)
   add_executable(${name} ${ARGN})
@@ -27,10 +32,18 @@ function(add_test_program name main)
   target_compile_options(${name} PRIVATE -O0)
 endfunction()
 
+function(sanitize area test program)
+  if(NOT area IN_LIST unsanitized_areas)
+    set_tests_properties(${test} PROPERTIES LABELS sanitize)
+    add_dependencies(sanitize_suite ${program} mrmpi test_jobs)
+  endif()
+endfunction()
+
 function(add_serial_tests area)
   add_test_program(test_${area} test_main ${ARGN})
   add_test(NAME ${area} COMMAND test_${area})
   set_tests_properties(${area} PROPERTIES TIMEOUT 600)
+  sanitize(${area} ${area} test_${area})
   foreach(source IN LISTS ARGN)
     file(STRINGS ${source} large_cases REGEX "\\[\\.large\\]")
     if(large_cases)
@@ -48,6 +61,7 @@ function(add_mpi_tests area)
       COMMAND ${MPIEXEC_EXECUTABLE} ${mpirun_flags} -np ${ranks} $<TARGET_FILE:test_${area}_mpi>)
     set_tests_properties(${area}_mpi_${ranks} PROPERTIES
       ENVIRONMENT "${mpi_environment}" TIMEOUT 300)
+    sanitize(${area} ${area}_mpi_${ranks} test_${area}_mpi)
   endforeach()
 endfunction()
 
@@ -65,3 +79,10 @@ foreach(area IN LISTS areas)
     add_mpi_tests(${area} ${mpi_sources})
   endif()
 endforeach()
+
+# These run on four make-believe hosts, and are skipped without root, or without Slurm.
+set(cluster ${CMAKE_CURRENT_SOURCE_DIR}/cluster)
+add_test(NAME hosts COMMAND ${cluster}/hosts.sh 4 ${cluster}/hosts_test.sh)
+add_test(NAME slurm COMMAND ${cluster}/hosts.sh 4 ${cluster}/slurm.sh ${cluster}/slurm_test.sh)
+set_tests_properties(hosts slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+  ENVIRONMENT "${mpi_environment};MRMPI=$<TARGET_FILE:mrmpi>;TEST_JOBS=$<TARGET_FILE:test_jobs>")
