@@ -186,5 +186,21 @@ TEST_CASE("compressed output reads back, and carries a checksum") {
   CHECK_THROWS_WITH(read_texts(dir.write(name, bytes)), ContainsSubstring("checksum is wrong"));
 }
 
+TEST_CASE("a compressed stream may hold over 4 GiB", "[.large]") {
+  const bool gzip = GENERATE(true, false);
+  std::string bytes;
+  const auto sink = compress_into(std::make_unique<StringSink>(bytes),
+                                  gzip ? Compression::gzip : Compression::zstd);
+  const std::string blank_lines(kMiB, '\n');
+  for (int i = 0; i < 5 * 1024; ++i) sink->write(blank_lines);
+  sink->write("last");
+  sink->finish();
+
+  const TempDir dir;
+  const FileTable files = list_alone(inputs({dir.write(gzip ? "f.gz" : "f.zst", bytes)}));
+  BlockReader reader = line_reader(files);
+  CHECK(read_text(reader, 0, 5 * kGiB - 1) == "\nlast");
+}
+
 }  // namespace
 }  // namespace mrmpi::test

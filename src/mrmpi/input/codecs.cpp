@@ -6,6 +6,8 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include <algorithm>
+
 #include "mrmpi/base/units.hpp"
 
 namespace mrmpi {
@@ -22,8 +24,9 @@ auto with_buffers(State& state, std::string_view& in, std::span<char>& out, cons
   state.next_out = reinterpret_cast<decltype(state.next_out)>(out.data());
   state.avail_out = static_cast<std::uint32_t>(out.size());
   const auto result = call();
-  in.remove_prefix(in.size() - state.avail_in);
-  out = out.last(state.avail_out);
+  // After corrupt data, ISA-L's counts can have wrapped around.
+  in.remove_prefix(in.size() - std::min<std::size_t>(state.avail_in, in.size()));
+  out = out.last(std::min<std::size_t>(state.avail_out, out.size()));
   return result;
 }
 
