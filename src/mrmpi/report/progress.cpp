@@ -70,7 +70,7 @@ void Progress::clear() {
 
 std::string Progress::describe(std::uint64_t done_bytes, Clock::time_point now) const {
   const double seconds = std::chrono::duration<double>(now - phase_start_).count();
-  if (done_bytes == 0 || seconds <= 0) return phase_;
+  if (done_bytes == 0 || seconds <= 0) return phase_ + "...";
   const auto done = static_cast<double>(done_bytes);
   const auto total = static_cast<double>(total_bytes_);
   const std::string rate = format_rate(done_bytes, seconds);
