@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -10,6 +11,16 @@
 #include "mrmpi/api/settings.hpp"
 
 namespace mrmpi {
+
+/// Where one instance of a job runs.
+struct Site {
+  std::size_t rank = 0;
+  std::size_t ranks = 1;
+  /// All ranks see it. The engine removes it, with the files that the job adds.
+  std::filesystem::path folder;
+  /// Where spills go.
+  std::filesystem::path scratch;
+};
 
 /// A job as the engine sees it, without its types. Jobs derive from Job.
 class AnyJob {
@@ -25,6 +36,9 @@ class AnyJob {
   virtual std::vector<std::string> translate(std::vector<std::string> arguments) {
     return arguments;
   }
+
+  /// Called on all ranks before any of them maps.
+  virtual void start_job(const Site& /*site*/) {}
 
   /// Around the calls of reduce() for each part, empty ones too; in a sliced part, for each slice.
   virtual void start_part(Output& /*out*/) {}

@@ -44,6 +44,8 @@ struct Settings {
 
   /// Files that the result depends on, beside those that options name. A checkpoint knows them.
   std::vector<std::string> watched_files;
+  /// Printed once, before the job starts.
+  std::vector<std::string> warnings;
   /// Kept in _meta/result.json for readers of the result.
   std::map<std::string, std::string> properties;
   /// If set, pairs from emit_side() are reduced into the file of this name in _meta.

@@ -122,8 +122,12 @@ class ChainRunner {
     if (config_.adjust_budget) config_.adjust_budget(budget);
     std::optional<PageStore> store;
     world_.together([&] {
-      store.emplace(budget.store_bytes,
-                    config_.scratch.empty() ? part_files.folder.parent_path() : config_.scratch);
+      const std::filesystem::path folder = part_files.folder.parent_path();
+      const Site site = {world_.rank(), world_.size(), folder,
+                         config_.scratch.empty() ? folder : config_.scratch};
+      store.emplace(budget.store_bytes, site.scratch);
+      for (const std::string& warning : settings.warnings) recorder_.warn(warning);
+      jobs_[index]->start_job(site);
     });
     Stage stage = {world_,
                    config_,
