@@ -17,7 +17,7 @@ namespace mrmpi::HWY_NAMESPACE {
 Offsets scan_bytes(PaddedView window, const ByteSet& set, std::uint32_t* found) {
   std::uint32_t* end = found;
   for (std::size_t at = 0; at < window.size(); at += kStride) {
-    end = append_offsets(mask_of(window, at, set) & mask_of_text(window, at), at, end);
+    end = append_few_offsets(mask_of(window, at, set) & mask_of_text(window, at), at, end);
   }
   return {found, end};
 }

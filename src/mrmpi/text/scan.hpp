@@ -8,7 +8,7 @@
 #include "mrmpi/base/byte_set.hpp"
 #include "mrmpi/base/padded.hpp"
 
-// Vector scans of text, dispatched at run time. None branches on what it finds.
+// Vector scans of text, dispatched at run time. None takes a branch for each thing that it finds.
 
 namespace mrmpi {
 
@@ -27,7 +27,7 @@ class OffsetBuffer {
   std::vector<std::uint32_t> offsets_ = std::vector<std::uint32_t>(kWindowBytes + kPadding);
 };
 
-/// Where the members of `set` are.
+/// Where the members of `set` are. It is quickest if they are few, as line ends are.
 Offsets find_bytes(PaddedView window, const ByteSet& set, OffsetBuffer& found);
 
 /// In text of any size.

@@ -97,6 +97,18 @@ HWY_INLINE std::uint32_t* append_offsets(Mask mask, std::size_t at, std::uint32_
   return to;
 }
 
+/// The same, and quicker if the mask seldom has more than a few bytes.
+HWY_INLINE std::uint32_t* append_few_offsets(Mask mask, std::size_t at, std::uint32_t* to) {
+  constexpr std::size_t kFew = 4;
+  constexpr Mask kLast = Mask{1} << (kStride - 1);  // Spares a branch on an empty mask.
+  const std::size_t count = hwy::PopCount(mask);
+  if (count > kFew) return append_offsets(mask, at, to);
+  for (std::size_t i = 0; i < kFew; ++i, mask &= mask - 1) {
+    to[i] = static_cast<std::uint32_t>(at + hwy::Num0BitsBelowLS1Bit_Nonzero64(mask | kLast));
+  }
+  return to + count;
+}
+
 }  // namespace
 }  // namespace mrmpi::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
