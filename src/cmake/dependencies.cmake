@@ -40,7 +40,7 @@ find_plain_library(xxhash xxhash.h REQUIRED)
 find_plain_library(zstd zstd.h REQUIRED)
 find_plain_library(stemmer libstemmer.h)
 if(MRMPI_WITH_HDF5)
-  find_package(HDF5 1.10 COMPONENTS C)
+  find_package(HDF5 1.10.7 COMPONENTS C)
 endif()
 
 add_library(mrmpi_dependencies INTERFACE)

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "mrmpi/index/document_key.hpp"
+#include "mrmpi/index/index_columns.hpp"
 #include "mrmpi/index/postings.hpp"
 #include "mrmpi/text_job.hpp"
 
@@ -21,7 +22,9 @@ class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
   void start_split(Emitter& out) override;
   void map(const Text& text, Emitter& out) override;
   void finish_split(Emitter& out) override;
+  void start_part(Output& out) override;
   void reduce(Key word, Values& numbers, Output& out) override;
+  void finish_part(Output& out) override;
   void reduce_side(PaddedView name, Values& lengths, Output& out) override;
 
  private:
@@ -30,6 +33,7 @@ class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
   void for_each_posting(const Text& text, Use use);
   template <Postings kPostings>
   void write_postings(Key word, Values& numbers, Output& out);
+  void store_postings(IndexColumns& columns, Key word, Values& numbers, Output& out);
 
   Postings postings_;
   std::optional<DocumentKeys> document_keys_;
@@ -37,6 +41,9 @@ class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
   std::uint64_t words_ = 0;
   std::uint64_t terms_ = 0;
   PaddedString escaped_;
+  /// With --format hdf5: the present part, and the memory that it may take.
+  std::optional<IndexColumns> columns_;
+  std::uint64_t columns_bytes_ = 0;
 };
 
 }  // namespace mrmpi

@@ -72,6 +72,7 @@ class Job : public AnyJob {
     Values values(groups);
     while (groups.next_key()) reduce_side(groups.key(), values, out);
   }
+  void on_empty_part(Columns& part) final { part.declare_pairs<K, V>(); }
 
   [[nodiscard]] std::string show_key(PaddedView key) const override {
     if constexpr (requires(std::ostream & stream, View<K> decoded) { stream << decoded; }) {

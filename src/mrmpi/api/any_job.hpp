@@ -53,6 +53,8 @@ class AnyJob {
   /// Reduces the keys of the partition that `groups` has entered.
   virtual void on_keys(Groups& groups, Output& out) = 0;
   virtual void on_side_keys(Groups& groups, Output& out) = 0;
+  /// Gives a typed part that has no columns those that the job most likely writes.
+  virtual void on_empty_part(Columns& part) = 0;
   /// A key, as runs hold it, for messages and reports.
   [[nodiscard]] virtual std::string show_key(PaddedView key) const = 0;
 };

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "mrmpi/api/columns.hpp"
 #include "mrmpi/api/context.hpp"
 #include "mrmpi/map/map_facts.hpp"
 #include "mrmpi/output/text_buffer.hpp"
@@ -22,27 +23,38 @@ class Output : public Context {
 
   /// `tallies` are sorted, and each count includes those before it in its file.
   Output(const Context& context, std::uint32_t part, const Groups& groups, SharedKeys shared,
-         std::span<const Tally> tallies, TextBuffer& text)
+         std::span<const Tally> tallies, TextBuffer& text, Columns* columns)
       : Context(context),
         part_(part),
         groups_(groups),
         shared_(shared),
         tallies_(tallies),
-        text_(text) {}
+        text_(text),
+        columns_(columns) {}
 
-  /// Writes the line "key<TAB>value".
+  /// Writes the line "key<TAB>value", or a row of the columns "keys" and "values".
   template <class K, class V>
   void write(const K& key, const V& value) {
+    if (columns_ != nullptr) {
+      columns_->add_pair(key, value);
+      return count_record();
+    }
     text_ << key << '\t' << value;
     end_line();
   }
 
-  /// For lines in another form, or too long for memory. End each with end_line().
+  /// For lines in another form, or too long for memory. End each with end_line(). A part
+  /// that has columns takes none.
   [[nodiscard]] TextBuffer& text() const { return text_; }
   void end_line() {
     text_ << '\n';
-    ++lines_;
+    count_record();
   }
+
+  /// Null unless the part is typed (--format hdf5). Add columns in start_part(), so that empty
+  /// parts have them too, and call count_record() for what would have been a line.
+  [[nodiscard]] Columns* columns() const { return columns_; }
+  void count_record() { ++lines_; }
   [[nodiscard]] std::uint64_t lines() const { return lines_; }
 
   [[nodiscard]] std::uint32_t part() const { return part_; }
@@ -65,6 +77,7 @@ class Output : public Context {
   SharedKeys shared_;
   std::span<const Tally> tallies_;
   TextBuffer& text_;
+  Columns* columns_;
   std::uint64_t lines_ = 0;
 };
 

@@ -24,9 +24,11 @@ enum class Records : std::uint8_t {
 
 /// How a job wants to be run. The defaults are Hadoop's.
 struct Settings {
-  /// Set by the engine: --memory, and whether --reducers is 0.
+  /// Set by the engine: --memory, whether --reducers is 0, and whether the job's parts are typed
+  /// columns (--format hdf5). A job that writes only text can refuse that in configure().
   std::uint64_t memory_bytes = 0;
   bool map_only = false;
+  bool columns = false;
 
   Records records = Records::lines;
   ByteSet separators = kWhitespace;

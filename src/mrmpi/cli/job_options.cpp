@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "mrmpi/base/error.hpp"
+#include "mrmpi/hdf5/hdf5.hpp"
 
 namespace mrmpi {
 
@@ -31,6 +32,17 @@ std::uint64_t parse_memory(const std::string& text) {
   return *bytes;
 }
 
+void check_hdf5(const Config& config) {
+  require_hdf5();
+  if (config.compression != Compression::none) {
+    throw UsageError("--compress is for text parts; leave out either it or --format hdf5");
+  }
+  if (config.reducers == 0) {
+    throw UsageError(
+        "--reducers 0 writes map output as text; leave out either it or --format hdf5");
+  }
+}
+
 }  // namespace
 
 Options JobOptions::options() {
@@ -47,6 +59,7 @@ Options JobOptions::options() {
       valued("--max-skipped", "PERCENT", &config_.max_skipped_percent,
              "Fail if more lines than this can't be read"),
       valued("--reducers", "N", &reducers_, "How many parts; 0 for map only (default: the ranks)"),
+      {"--format", &format_, "Lines of text, or typed arrays", {"text", "hdf5"}},
       {"--compress", &compress_, "Compress the parts", {"gzip", "zstd"}},
       {"--overwrite", &config_.overwrite, "Replace an earlier result in OUTPUT"},
       valued("--memory", "SIZE", &memory_, "For each rank (default: a share of what is allowed)"),
@@ -73,6 +86,8 @@ Config JobOptions::config(Arguments operands) const {
   if (!compress_.empty()) {
     config.compression = compress_ == "gzip" ? Compression::gzip : Compression::zstd;
   }
+  config.hdf5 = format_ == "hdf5";
+  if (config.hdf5) check_hdf5(config);
   return config;
 }
 

@@ -18,6 +18,7 @@ class JobOptions {
   std::string reducers_;
   std::string memory_;
   std::string scratch_;
+  std::string format_ = "text";
   std::string compress_;
 };
 

@@ -26,6 +26,7 @@ struct Config {
   std::filesystem::path output;
   std::optional<std::uint32_t> reducers;
   Compression compression = Compression::none;
+  bool hdf5 = false;
   bool overwrite = false;
 
   std::optional<std::uint64_t> memory_bytes;

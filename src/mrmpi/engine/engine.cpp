@@ -5,6 +5,7 @@
 #include "mrmpi/engine/identity.hpp"
 #include "mrmpi/engine/stage.hpp"
 #include "mrmpi/engine/workspace.hpp"
+#include "mrmpi/hdf5/hdf5.hpp"
 #include "mrmpi/input/shares.hpp"
 #include "mrmpi/map/map_only.hpp"
 
@@ -12,11 +13,12 @@ namespace mrmpi {
 
 namespace {
 
-Settings settings_of(AnyJob& job, std::uint64_t memory_bytes, bool map_only) {
+Settings settings_of(AnyJob& job, std::uint64_t memory_bytes, bool map_only, bool columns) {
   Settings defaults;
   defaults.memory_bytes = memory_bytes;
   defaults.job_bytes = memory_bytes / 16;
   defaults.map_only = map_only;
+  defaults.columns = columns;
   Settings settings = job.make_settings(defaults);
   if (settings.part_prefix.empty()) settings.part_prefix = map_only ? "part-m-" : "part-r-";
   if (map_only) {
@@ -27,6 +29,16 @@ Settings settings_of(AnyJob& job, std::uint64_t memory_bytes, bool map_only) {
     settings.properties["key_order"] = "input";
   }
   return settings;
+}
+
+OptionValues option_values(const Chain& jobs) {
+  OptionValues values;
+  for (const auto& job : jobs) {
+    for (const Option& option : job->options()) {
+      values[option.name.substr(option.name.find_first_not_of('-'))] = option.values();
+    }
+  }
+  return values;
 }
 
 /// Runs a chain's jobs one by one. All its functions are collective.
@@ -44,8 +56,9 @@ class ChainRunner {
     report_.memory_bytes = config_.memory_bytes ? *config_.memory_bytes : default_memory(world_);
     world_.together([&] {
       for (const auto& job : jobs_) {
-        const bool map_only = config_.reducers == 0 && job == jobs_.back();
-        settings_.push_back(settings_of(*job, report_.memory_bytes, map_only));
+        const bool is_last = job == jobs_.back();
+        settings_.push_back(settings_of(*job, report_.memory_bytes,
+                                        is_last && config_.reducers == 0, is_last && config_.hdf5));
       }
     });
     Workspace workspace(world_, config_);
@@ -114,7 +127,8 @@ class ChainRunner {
     const PartFiles part_files = {
         workspace.result(index), Partitions(parts),
         settings.part_prefix,    is_last ? config_.compression : Compression::none,
-        settings.side_table,     settings.block_index};
+        settings.side_table,     settings.block_index,
+        settings.columns};
     workspace.prepare(part_files, is_last);
 
     const std::uint64_t share_bytes = bytes_in(files, {{}, {files.size(), 0}}) / world_.size();
@@ -148,6 +162,11 @@ class ChainRunner {
     manifest.properties = settings.properties;
     manifest.properties["input_root"] = files.root();
     manifest.properties["encoding"] = config_.input.encoding;
+    if (part_files.hdf5) {
+      world_.on_root([&] {
+        write_hdf5_entry(part_files.folder, manifest, config_.arguments, option_values(jobs_));
+      });
+    }
     return manifest;
   }
 

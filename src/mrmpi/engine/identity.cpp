@@ -15,6 +15,7 @@ Identity identify(const Config& config, AnyJob& job, const Settings& settings,
       {"the job", hash_bytes(config.command, settings.map_only ? 1 : 0)},
       {"--encoding", hash_bytes(files.facts().encoding)},
       {"--compress", static_cast<std::uint64_t>(config.compression)},
+      {"--format", settings.columns ? 1 : 0},
   };
 
   std::uint64_t& input = identity["the input (its names, sizes or times)"];

@@ -5,54 +5,9 @@
 #include <functional>
 #include <utility>
 
+#include "mrmpi/index/posting_writer.hpp"
+
 namespace mrmpi {
-
-namespace {
-
-char* put(char* out, std::string_view text) { return std::copy_n(text.data(), text.size(), out); }
-
-/// Writes postings of one document.
-template <Postings kPostings>
-class PostingWriter {
- public:
-  PostingWriter(TextBuffer& text, PaddedView escaped_name) : text_(text), name_(escaped_name) {}
-
-  void write(std::uint64_t number, bool is_first) const {
-    char* out = text_.cursor();
-    put(out, kSyntax.between);
-    out = put(out + (is_first ? 0 : kSyntax.between.size()), kSyntax.open);
-    if (name_.size() <= kPadding) [[likely]] {
-      std::memcpy(out, name_.data(), kPadding / 2);
-      if (name_.size() > kPadding / 2) std::memcpy(out, name_.data(), kPadding);
-      out += name_.size();
-    } else {
-      text_.commit(out);
-      out = (text_ << name_).cursor();
-    }
-    text_.commit(put(put_decimal(put(out, kSyntax.middle), number), kSyntax.close));
-  }
-
- private:
-  static constexpr PostingSyntax kSyntax = syntax_of(kPostings);
-
-  TextBuffer& text_;
-  PaddedView name_;
-};
-
-/// Calls use.operator()<postings>().
-template <class Use>
-void with_constant(Postings postings, Use use) {
-  switch (postings) {
-    case Postings::offsets:
-      return use.template operator()<Postings::offsets>();
-    case Postings::counts:
-      return use.template operator()<Postings::counts>();
-    case Postings::positions:
-      return use.template operator()<Postings::positions>();
-  }
-}
-
-}  // namespace
 
 void IndexJob::configure(Setup& setup) {
   setup.properties["postings"] = syntax_of(postings_).name;
@@ -62,6 +17,10 @@ void IndexJob::configure(Setup& setup) {
   if (postings_ == Postings::counts) {
     setup.combine_with(std::plus());
     setup.slicing = Slicing::between_subkeys;
+  }
+  if (setup.columns) {
+    columns_bytes_ = setup.memory_bytes / 10;
+    setup.job_bytes += columns_bytes_;
   }
   // Without reduce, nothing can add the words of a file's earlier splits.
   if (setup.map_only && postings_ == Postings::positions && input.documents_are_files()) {
@@ -149,7 +108,34 @@ void IndexJob::write_postings(Key word, Values& numbers, Output& out) {
   if (!out.key_ends_later()) out.end_line();
 }
 
+void IndexJob::store_postings(IndexColumns& columns, Key word, Values& numbers, Output& out) {
+  DocumentKeys& keys = document_keys(out);
+  while (numbers.next_subkey()) {
+    const DocumentKeys::Document document = keys.decode(numbers.subkey(), out);
+    if (postings_ == Postings::counts) {
+      columns.add_number(numbers.of_subkey().sum());
+    } else {
+      for (const std::uint64_t number : numbers.of_subkey()) {
+        columns.add_number(document.base + number);
+      }
+    }
+    columns.end_document(document.name);
+  }
+  columns.end_term(word);
+  out.count_record();
+}
+
+void IndexJob::start_part(Output& out) {
+  if (Columns* part = out.columns()) columns_.emplace(*part, postings_, columns_bytes_);
+}
+
+void IndexJob::finish_part(Output& /*out*/) {
+  if (columns_) columns_->finish();
+  columns_.reset();
+}
+
 void IndexJob::reduce(Key word, Values& numbers, Output& out) {
+  if (columns_) return store_postings(*columns_, word, numbers, out);
   with_constant(postings_,
                 [&]<Postings kPostings>() { write_postings<kPostings>(word, numbers, out); });
 }

@@ -1,10 +1,11 @@
 #include "mrmpi/output/part_files.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include "mrmpi/base/file.hpp"
+#include "mrmpi/hdf5/hdf5.hpp"
 #include "mrmpi/output/block_index.hpp"
+#include "mrmpi/output/write_behind.hpp"
 
 namespace mrmpi {
 
@@ -15,20 +16,14 @@ class FileSink final : public Sink {
   explicit FileSink(const std::filesystem::path& path) : file_(File::create(path)) {}
 
   void write(std::string_view bytes) override {
-    file_.write_at(size_, bytes);
-    size_ += bytes.size();
-    // Has the disk work beside the job, and leaves little for the sync at the end.
-    if (size_ - flushing_ >= 8 * kMiB) {
-      sync_file_range(file_.descriptor(), static_cast<off_t>(flushing_), 0, SYNC_FILE_RANGE_WRITE);
-      flushing_ = size_;
-    }
+    file_.write_at(written_.size(), bytes);
+    written_.add(file_, bytes.size());
   }
   void finish() override { file_.sync_and_close(); }
 
  private:
   File file_;
-  std::uint64_t size_ = 0;
-  std::uint64_t flushing_ = 0;
+  WriteBehind written_;
 };
 
 const char* extension_of(Compression compression) {
@@ -45,15 +40,16 @@ std::string block_index_name(const std::string& name) {
 std::vector<std::string> PartFiles::names(std::uint32_t partition) const {
   const bool is_side = partition == partitions.side();
   if (is_side && side_table.empty()) return {};
-  const std::string name =
-      is_side ? fmt::format("{}/{}", kMetaFolder, side_table)
-              : fmt::format("{}{:05}{}", prefix, partition, extension_of(compression));
+  const std::string name = is_side ? fmt::format("{}/{}", kMetaFolder, side_table)
+                                   : fmt::format("{}{:05}{}", prefix, partition,
+                                                 hdf5 ? kHdf5Extension : extension_of(compression));
   if (block_index && (is_side || can_be_shared())) return {name, block_index_name(name)};
   return {name};
 }
 
 std::unique_ptr<Sink> PartFiles::create(std::uint32_t partition) const {
   const std::vector<std::string> files = names(partition);
+  if (hdf5 && partition != partitions.side()) return create_hdf5_part(folder / files[0]);
   std::unique_ptr<Sink> sink = std::make_unique<FileSink>(folder / files[0]);
   if (files.size() > 1) {
     return std::make_unique<BlockIndexer>(std::move(sink),

@@ -26,13 +26,15 @@ struct PartFiles {
   /// Empty if there is none.
   std::string side_table;
   bool block_index = false;
+  /// Parts are HDF5, though the side table is still text.
+  bool hdf5 = false;
 
   /// Whether several ranks can write one part.
-  [[nodiscard]] bool can_be_shared() const { return compression == Compression::none; }
+  [[nodiscard]] bool can_be_shared() const { return compression == Compression::none && !hdf5; }
   /// Names within the folder: the partition's own file, then its block index if it has one. None
   /// for an absent side table.
   [[nodiscard]] std::vector<std::string> names(std::uint32_t partition) const;
-  /// Makes the partition's files anew.
+  /// Makes the partition's files anew. The sink of an HDF5 part is a Columns.
   [[nodiscard]] std::unique_ptr<Sink> create(std::uint32_t partition) const;
 };
 

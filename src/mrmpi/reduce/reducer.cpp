@@ -60,8 +60,9 @@ Counters Reducer::reduce_partition(std::uint32_t partition, const Slice& slice, 
                                      slice.end.key};
   Counters counters;
   TextBuffer text(sink);
+  auto* const columns = dynamic_cast<Columns*>(&sink);
   Output out(Context(files, parts.partitions.parts(), counters, poll), partition, groups, shared,
-             tallies, text);
+             tallies, text, columns);
 
   groups.watch_keys(nullptr);
   groups.enter(partition);
@@ -89,6 +90,7 @@ Counters Reducer::reduce_partition(std::uint32_t partition, const Slice& slice, 
           job.finish_part(out);
         },
         doing);
+    if (columns != nullptr && columns->empty()) job.on_empty_part(*columns);
     const bool began_earlier =
         slice.begins_inside_key && parts.partitions.of(slice.begin.key) == partition;
     const std::uint64_t passed = groups.keys_passed() - keys_before;
