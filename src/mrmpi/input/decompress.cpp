@@ -55,15 +55,17 @@ class Decompressed final : public Stream {
     account();
     switch (status) {
       case Decoder::Status::going:
-        if (produced == 0 && in.size() == offered) fail_damaged(path_, "it ends too early");
+        if (produced == 0 && in.size() == offered) context_.on_damage(path_, "it ends too early");
         break;
       case Decoder::Status::stream_ended:
         in_stream_ = false;
         break;
       case Decoder::Status::corrupt:
-        fail_damaged(path_, "its compressed data is corrupt");
+        context_.on_damage(path_, "its compressed data is corrupt");
+        break;
       case Decoder::Status::wrong_checksum:
-        fail_damaged(path_, "its checksum is wrong");
+        context_.on_damage(path_, "its checksum is wrong");
+        break;
       case Decoder::Status::out_of_memory:
         fail_on("make room for the compression window of", path_, ENOMEM);
     }

@@ -29,10 +29,15 @@ class Stream {
   std::string take(std::size_t count);
 };
 
+/// Throws an Error for a file that is truncated or corrupt.
+[[noreturn]] void fail_damaged(std::string_view path, std::string_view fault);
+
 /// What the streams of one reader share. It outlives them.
 struct ReadContext {
   /// Called between steps of work; may throw.
   std::function<void()> poll = [] {};
+  /// Throws for compressed data that is truncated or corrupt.
+  void (*on_damage)(std::string_view path, std::string_view fault) = fail_damaged;
   /// --memory, or 0 for no bound. The table and the decoders get half of it.
   std::uint64_t memory_bytes = 0;
   std::uint64_t table_bytes = 0;
@@ -55,8 +60,5 @@ std::unique_ptr<Stream> read_range(std::shared_ptr<const File> file, std::uint64
 
 /// `head`, then `rest` if there is one. This puts back what was taken for a look.
 std::unique_ptr<Stream> prepend(std::string head, std::unique_ptr<Stream> rest = nullptr);
-
-/// Throws an Error for a file that is truncated or corrupt.
-[[noreturn]] void fail_damaged(std::string_view path, std::string_view fault);
 
 }  // namespace mrmpi

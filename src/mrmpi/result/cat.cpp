@@ -1,0 +1,150 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "mrmpi/base/environment.hpp"
+#include "mrmpi/cli/tool.hpp"
+#include "mrmpi/hdf5/hdf5.hpp"
+#include "mrmpi/input/decompress.hpp"
+#include "mrmpi/result/hdf5_text.hpp"
+#include "mrmpi/result/line_merge.hpp"
+#include "mrmpi/result/text_part.hpp"
+
+namespace mrmpi {
+
+namespace {
+
+using Texts = std::vector<std::unique_ptr<Stream>>;
+
+/// For the parts that are open at once.
+constexpr std::uint64_t kMergeMemoryBytes = 512 * kMiB;
+constexpr std::uint64_t kDecoderBytes = 2 * kMiB;
+
+class StandardOutput final : public Sink {
+ public:
+  void write(std::string_view bytes) override {
+    while (!bytes.empty()) {
+      const ssize_t count = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
+      if (count < 0 && errno == EPIPE) throw Error("");  // The reader has all that it wants.
+      if (count < 0 && errno != EINTR) fail_on("write", kName);
+      if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+    }
+  }
+  /// NFS reports a full disk only now.
+  void finish() override {
+    if (close(STDOUT_FILENO) != 0) fail_on("write", kName);
+  }
+
+ private:
+  static constexpr const char* kName = "standard output";
+};
+
+/// Holds merges of some of the parts, in one file without a name.
+class Spill final : private Sink {
+ public:
+  explicit Spill(const std::filesystem::path& folder)
+      : file_(std::make_shared<File>(File::create_unnamed(folder))) {}
+
+  std::unique_ptr<Stream> merge(Texts texts, KeyOrder order, ReadContext& context) {
+    const std::uint64_t start = size_;
+    TextBuffer text(*this);
+    merge_lines(std::move(texts), order, text);
+    text.flush();
+    return read_range(file_, start, size_ - start, context);
+  }
+
+ private:
+  void write(std::string_view bytes) override {
+    file_->write_at(std::exchange(size_, size_ + bytes.size()), bytes);
+  }
+  void finish() override {}
+
+  std::shared_ptr<const File> file_;
+  std::uint64_t size_ = 0;
+};
+
+/// Raises the limit on open files as far as it goes. A part can take two.
+std::size_t most_open_parts() {
+  rlimit files = {};
+  getrlimit(RLIMIT_NOFILE, &files);
+  const rlimit raised = {files.rlim_max, files.rlim_max};
+  if (setrlimit(RLIMIT_NOFILE, &raised) == 0) files = raised;
+  return std::max<std::size_t>(files.rlim_cur / 3, 1);
+}
+
+class Cat final : public Tool {
+ public:
+  Options options() override {
+    return {{.name = "--scratch",
+             .target = &scratch_,
+             .help = "Where to merge, if not all parts can be open at once",
+             .value_name = "DIR"}};
+  }
+
+  void run(const Arguments& operands) override {
+    if (operands.size() != 1) throw UsageError("give one OUTPUT folder; see --help");
+    const Result result(operands[0]);
+    const std::string order = result.property("key_order");
+    StandardOutput out;
+    if (order == "bytes" || order == "number") {
+      merge(result, order == "bytes" ? KeyOrder::bytes : KeyOrder::number, out);
+    } else {
+      concatenate(result, out);
+    }
+    out.finish();
+  }
+
+ private:
+  OpenPart open(const Result& result, const std::string& name) {
+    if (name.ends_with(kHdf5Extension)) return read_hdf5_as_text(result, name);
+    const Codec codec = format_of(name).codec;
+    return {decompress(read_text_part(result, name), codec, (result.folder() / name).native(),
+                       context_),
+            codec == Codec::none ? 2 * BlockEntry::kMostBytes : kDecoderBytes};
+  }
+
+  void concatenate(const Result& result, Sink& out) {
+    std::vector<char> buffer(256 * kKiB);
+    for (const std::string& name : result.manifest().parts) {
+      const OpenPart part = open(result, name);
+      while (const std::size_t count = part.text->read(buffer)) out.write({buffer.data(), count});
+    }
+  }
+
+  /// Whenever no more parts can be open, those that are get merged into the spill.
+  void merge(const Result& result, KeyOrder order, Sink& out) {
+    const std::size_t most_parts = most_open_parts();
+    std::optional<Spill> spill;
+    Texts spilled;
+    Texts parts;
+    std::uint64_t memory_bytes = 0;
+    for (const std::string& name : result.manifest().parts) {
+      OpenPart part = open(result, name);
+      part.memory_bytes += kMergeBufferBytes;
+      memory_bytes += part.memory_bytes;
+      if (parts.size() == most_parts || (memory_bytes > kMergeMemoryBytes && !parts.empty())) {
+        if (!spill) spill.emplace(scratch_);
+        spilled.push_back(spill->merge(std::exchange(parts, {}), order, context_));
+        memory_bytes = part.memory_bytes;
+      }
+      parts.push_back(std::move(part.text));
+    }
+    std::ranges::move(parts, std::back_inserter(spilled));
+    TextBuffer text(out);
+    merge_lines(std::move(spilled), order, text);
+    text.flush();
+  }
+
+  std::string scratch_{environment_text("TMPDIR").value_or("/tmp")};
+  ReadContext context_ = {.on_damage = fail_damaged_result};
+};
+
+[[maybe_unused]] const bool kRegistered =
+    register_tool<Cat>("cat", "Print a result as text, in one key order", "OUTPUT");
+
+}  // namespace
+
+}  // namespace mrmpi

@@ -1,0 +1,121 @@
+#include "mrmpi/result/line_merge.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <deque>
+#include <limits>
+#include <queue>
+#include <utility>
+
+namespace mrmpi {
+
+namespace {
+
+constexpr std::size_t kMostKeyBytes = 16 * kMiB;
+
+template <class T>
+bool parse_whole(std::string_view text, T& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+/// Exact for 64-bit integers. What is no number comes first, and NaN goes by its sign.
+long double number_in(std::string_view key) {
+  constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
+  if (std::int64_t whole = 0; parse_whole(key, whole)) return static_cast<long double>(whole);
+  if (std::uint64_t large = 0; parse_whole(key, large)) return static_cast<long double>(large);
+  double real = 0;
+  if (!parse_whole(key, real)) return -kInfinity;
+  return std::isnan(real) ? std::copysign(kInfinity, static_cast<long double>(real)) : real;
+}
+
+/// A text at the start of a line.
+class LineCursor {
+ public:
+  LineCursor(std::unique_ptr<Stream> text, std::size_t index, KeyOrder order)
+      : text_(std::move(text)), index_(index), order_(order) {}
+
+  /// False at the end of the text.
+  bool find_key() {
+    std::size_t size = 0;
+    do {
+      while (size < unread_.size() && unread_[size] != '\t' && unread_[size] != '\n') ++size;
+    } while (size == unread_.size() && size < kMostKeyBytes && read_more());
+    key_ = unread_.substr(0, size);
+    if (order_ == KeyOrder::number) number_ = number_in(key_);
+    return !unread_.empty();
+  }
+
+  void copy_line(TextBuffer& out) {
+    do {
+      const std::size_t end = unread_.find('\n', std::exchange(key_, {}).size());
+      const std::size_t count = end == std::string::npos ? unread_.size() : end + 1;
+      out << unread_.substr(0, count);
+      unread_.remove_prefix(count);
+      if (end != std::string::npos) return;
+    } while (read_more());
+    out << '\n';
+  }
+
+  void copy_all_lines(TextBuffer& out) {
+    bool has_end = true;
+    do {
+      out << unread_;
+      has_end = std::exchange(unread_, {}).back() == '\n';
+    } while (read_more());
+    if (!has_end) out << '\n';
+  }
+
+  [[nodiscard]] bool comes_after(const LineCursor& other) const {
+    if (order_ == KeyOrder::number && number_ != other.number_) return number_ > other.number_;
+    const int difference = key_.compare(other.key_);
+    return difference != 0 ? difference > 0 : index_ > other.index_;
+  }
+
+ private:
+  /// Keeps what is unread.
+  bool read_more() {
+    const std::size_t kept = unread_.size();
+    const std::size_t room = std::clamp(2 * kept, kMergeBufferBytes, kMostKeyBytes);
+    if (room + kPadding == buffer_.size()) {
+      std::memmove(buffer_.data(), unread_.data(), kept);
+    } else {
+      std::vector<char> resized(room + kPadding);
+      std::ranges::copy(unread_, resized.begin());
+      buffer_ = std::move(resized);
+    }
+    const std::size_t count = text_->read({buffer_.data() + kept, room - kept});
+    unread_ = {buffer_.data(), kept + count};
+    return count > 0;
+  }
+
+  std::unique_ptr<Stream> text_;
+  std::size_t index_;
+  KeyOrder order_;
+  std::vector<char> buffer_;
+  PaddedView unread_;
+  std::string_view key_;
+  long double number_ = 0;
+};
+
+}  // namespace
+
+void merge_lines(std::vector<std::unique_ptr<Stream>> texts, KeyOrder order, TextBuffer& out) {
+  const auto is_later = [](const LineCursor* a, const LineCursor* b) { return a->comes_after(*b); };
+  std::deque<LineCursor> cursors;
+  std::priority_queue<LineCursor*, std::vector<LineCursor*>, decltype(is_later)> next(is_later);
+  for (std::unique_ptr<Stream>& text : texts) {
+    LineCursor& cursor = cursors.emplace_back(std::move(text), cursors.size(), order);
+    if (cursor.find_key()) next.push(&cursor);
+  }
+  while (next.size() > 1) {
+    LineCursor* const first = next.top();
+    next.pop();
+    first->copy_line(out);
+    if (first->find_key()) next.push(first);
+  }
+  if (!next.empty()) next.top()->copy_all_lines(out);
+}
+
+}  // namespace mrmpi

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "mrmpi/base/units.hpp"
+#include "mrmpi/input/stream.hpp"
+#include "mrmpi/output/text_buffer.hpp"
+
+namespace mrmpi {
+
+enum class KeyOrder : std::uint8_t { bytes, number };
+
+/// What a merge holds of each text, unless a key is longer.
+inline constexpr std::size_t kMergeBufferBytes = 64 * kKiB;
+
+/// Merges lines of any length by their keys: what precedes the first tab, or the first 16 MiB of
+/// that. Each text's lines keep their order, and equal keys go in the order of `texts`. A last line
+/// that has no end gets one.
+void merge_lines(std::vector<std::unique_ptr<Stream>> texts, KeyOrder order, TextBuffer& out);
+
+}  // namespace mrmpi
