@@ -19,6 +19,7 @@ class TextPart {
   /// The result must have block_index_name(name).
   TextPart(const Result& result, const std::string& name);
 
+  [[nodiscard]] const std::string& path() const { return text_.path(); }
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] std::uint64_t block_count() const { return block_count_; }
   /// Entry block_count() marks the end of the file.

@@ -1,0 +1,140 @@
+#include "mrmpi/search/index.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+#include <unordered_map>
+
+#include "mrmpi/base/error.hpp"
+#include "mrmpi/output/part_files.hpp"
+
+namespace mrmpi::search {
+
+namespace {
+
+/// A prefix holds about 100 bytes for each document that it matches.
+constexpr std::size_t kMostPrefixDocuments = 5'000'000;
+
+Postings searchable_postings(const Result& result) {
+  const std::string folder = printable(result.folder().native());
+  const Manifest& manifest = result.manifest();
+  const auto syntax =
+      std::ranges::find(kPostingSyntaxes, result.property("postings"), &PostingSyntax::name);
+  if (syntax == kPostingSyntaxes.end()) {
+    throw Error(fmt::format(
+        "{} is a result of {}, not an index; make one with invertedindex, frequencyindex or "
+        "positionindex",
+        folder, printable(manifest.job)));
+  }
+  if (result.property("key_order") != "bytes" || manifest.parts.empty()) {
+    throw Error(fmt::format("{} is unsorted map output; run {} again without --reducers 0", folder,
+                            printable(manifest.job)));
+  }
+  if (!result.has(block_index_name(manifest.parts[0]))) {
+    throw Error(fmt::format(
+        "search seeks in plain text, and {} has parts like {}; run {} again without --compress "
+        "and --format, or print this result with `mrmpi cat`",
+        folder, printable(manifest.parts[0]), printable(manifest.job)));
+  }
+  return static_cast<Postings>(syntax - kPostingSyntaxes.begin());
+}
+
+std::uint64_t counter(const Result& result, const std::string& name) {
+  const auto found = result.manifest().counters.find(name);
+  return found == result.manifest().counters.end() ? 0 : found->second;
+}
+
+}  // namespace
+
+Index::Index(const std::filesystem::path& folder, std::uint64_t cache_bytes)
+    : result_(folder),
+      postings_(searchable_postings(result_)),
+      bm25_(counter(result_, "documents"), counter(result_, "terms_in_documents")),
+      dictionary_(result_, postings_),
+      documents_(result_, cache_bytes / 2),
+      outlines_(cache_bytes / 8),
+      chunks_(cache_bytes / 8 * 3) {}
+
+TokenRules Index::token_rules() const {
+  TokenRules rules = {
+      result_.property("tokens"), result_.property("case"), result_.property("stem"), {}};
+  std::istringstream stopwords(result_.property("stopwords"));
+  for (std::string word; std::getline(stopwords, word);) rules.stopwords.push_back(word);
+  return rules;
+}
+
+std::shared_ptr<const Outline> Index::outline(const std::string& term) {
+  return outlines_.get(term, [&] { return read_outline(term); });
+}
+
+Outline Index::read_outline(const std::string& term) {
+  const std::optional<TermLine> line = dictionary_.find(term);
+  if (!line) return {};
+  Outline outline;
+  outline.part = line->part;
+  PostingReader reader = dictionary_.reader_of(line->part);
+  for (reader.start(line->postings); !reader.at_end();) {
+    const std::uint64_t begin = reader.offset();
+    const bool skims = postings_ == Postings::counts;
+    std::uint64_t documents = skims ? reader.skim(scratch_) : 0;
+    std::string_view last_name;
+    do {
+      last_name = reader.take_document().name;
+      ++documents;
+    } while (!skims && !reader.at_end() && reader.offset() - begin < kWindowBytes);
+    outline.pieces.push_back({{begin, reader.offset()}, documents_.find(last_name), documents});
+    outline.documents += documents;
+  }
+  if (outline.documents > counter(result_, "documents")) {
+    fail_damaged_result((result_.folder() / Manifest::kName).native(),
+                        "it counts fewer documents than the parts hold");
+  }
+  return outline;
+}
+
+Hit Index::hit_of(Occurrences occurrences) {
+  const DocumentId id = documents_.find(occurrences.name);
+  return {id, bm25_.saturation(occurrences.count, documents_.length(id))};
+}
+
+std::shared_ptr<const Chunk> Index::chunk(const Outline& outline, const Outline::Piece& piece,
+                                          PostingReader& reader) {
+  return chunks_.get({outline.part, piece.postings.begin}, [&] {
+    Chunk decoded;
+    decoded.hits.reserve(piece.documents);
+    for (reader.start(piece.postings);; decoded.hits.push_back(hit_of(reader.take_document()))) {
+      if (postings_ == Postings::positions) decoded.offsets.push_back(reader.offset());
+      if (reader.at_end()) return decoded;
+    }
+  });
+}
+
+void Index::visit_terms(const Query& leaf, const Dictionary::Visit& visit) {
+  if (leaf.kind == Query::Kind::prefix) dictionary_.visit_prefix(leaf.prefix, visit);
+  for (const Term& term : leaf.terms) dictionary_.visit_term(term.text, visit);
+}
+
+std::vector<Hit> Index::merge_prefix(const Query& prefix) {
+  std::unordered_map<std::string, std::uint64_t> counts;
+  std::string name;
+  visit_terms(prefix, [&](PostingReader& reader) {
+    while (!reader.at_end()) {
+      const Occurrences occurrences = reader.take_document();
+      counts[name = occurrences.name] += occurrences.count;
+      if (counts.size() > kMostPrefixDocuments) {
+        throw Error(fmt::format("{}* matches over {} documents; make the prefix longer",
+                                printable(prefix.prefix), kMostPrefixDocuments));
+      }
+    }
+  });
+  std::vector<Occurrences> sorted;
+  sorted.reserve(counts.size());
+  for (const auto& [document, count] : counts) sorted.push_back({document, count});
+  std::ranges::sort(sorted, {}, &Occurrences::name);
+  std::vector<Hit> hits(sorted.size());
+  std::ranges::transform(sorted, hits.begin(), [&](Occurrences each) { return hit_of(each); });
+  return hits;
+}
+
+}  // namespace mrmpi::search

@@ -1,0 +1,47 @@
+#include "mrmpi/search/sorted_text.hpp"
+
+#include <charconv>
+
+namespace mrmpi::search {
+
+std::string_view unescape_name(std::string_view escaped, std::string& buffer) {
+  if (escaped.find('%') == std::string_view::npos) return escaped;
+  buffer.clear();
+  for (std::size_t at = 0; at < escaped.size(); ++at) {
+    auto byte = static_cast<std::uint8_t>(escaped[at]);
+    if (byte == '%' && at + 2 < escaped.size()) {
+      std::from_chars(escaped.data() + at + 1, escaped.data() + at + 3, byte, 16);
+      at += 2;
+    }
+    buffer += static_cast<char>(byte);
+  }
+  return buffer;
+}
+
+SortedText::SortedText(const Result& result, const std::string& name, Keys keys)
+    : text_(std::make_shared<TextPart>(result, name)), reader_(text_), keys_(keys) {}
+
+std::uint64_t SortedText::page_start(std::uint64_t page) {
+  return page == 0 ? 0 : line_start_from(*text_, page);
+}
+
+std::uint64_t SortedText::page_of(std::string_view key) {
+  std::uint64_t low = 0;
+  for (std::uint64_t high = page_count(); high - low > 1;) {
+    const std::uint64_t middle = low + (high - low) / 2;
+    const auto first = first_keys_.get(middle, [&] { return read_first_key(middle); });
+    (first->is_past_end || key < first->key ? high : low) = middle;
+  }
+  return low;
+}
+
+SortedText::FirstKey SortedText::read_first_key(std::uint64_t page) {
+  const std::uint64_t start = page_start(page);
+  reader_.seek(start);
+  if (start == text_->size()) return {.is_past_end = true};
+  const std::string_view key = reader_.take_until('\t');
+  std::string buffer;
+  return {.key = std::string(keys_ == Keys::escaped ? unescape_name(key, buffer) : key)};
+}
+
+}  // namespace mrmpi::search
