@@ -156,8 +156,9 @@ std::vector<std::string> World::all_to_all(const std::vector<std::string>& bytes
 
 void World::sum(std::span<std::uint64_t> numbers) const {
   if (numbers.empty()) return;
-  mpi::all_reduce(mpi_->world, mpi::inplace(numbers.data()),
-                  boost::numeric_cast<int>(numbers.size()), std::plus<std::uint64_t>());
+  BOOST_MPI_CHECK_RESULT(MPI_Allreduce,
+                         (MPI_IN_PLACE, numbers.data(), boost::numeric_cast<int>(numbers.size()),
+                          MPI_UINT64_T, MPI_SUM, mpi_->world));
 }
 
 std::uint64_t World::sum(std::uint64_t number) const {
