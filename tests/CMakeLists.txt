@@ -7,8 +7,8 @@
 find_package(Catch2 REQUIRED)
 
 set(mpirun_flags --oversubscribe --bind-to none)
-# ob1 skips probing for fabrics, which is most of a small job's time.
-set(mpi_environment OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
+# Shared memory alone: probing for fabrics is most of a small job's time.
+set(mpi_environment OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_mpi_yield_when_idle=1
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 if(MRMPI_SANITIZE)
   list(APPEND mpi_environment ASAN_OPTIONS=detect_leaks=0) # Open MPI leaks.

@@ -44,7 +44,8 @@ exec nsenter --net="/run/netns/$host" unshare --uts sh -c "hostname $host; $*"
 EOF
 chmod +x on-host
 
-export OMPI_MCA_btl_tcp_if_include=$subnet.0/24 OMPI_MCA_hwloc_base_binding_policy=none
+export OMPI_MCA_btl=self,vader,tcp OMPI_MCA_btl_tcp_if_include=$subnet.0/24
+export OMPI_MCA_hwloc_base_binding_policy=none
 export OMPI_MCA_plm_rsh_agent=$PWD/on-host OMPI_MCA_plm_rsh_no_tree_spawn=1 # Open MPI 4
 export PRTE_MCA_plm_ssh_agent=$PWD/on-host PRTE_MCA_plm_ssh_no_tree_spawn=1 # Open MPI 5
 exec "$@"
