@@ -78,8 +78,8 @@ void write_values(const Arena& arena, const LogItem* item, const LogItem* end, R
 
 }  // namespace
 
-void write_groups(const Arena& arena, const RecordFormat& format, Partitions partitions,
-                  RunWriter& writer) {
+std::uint64_t write_groups(const Arena& arena, const RecordFormat& format, Partitions partitions,
+                           RunWriter& writer) {
   auto* room = reinterpret_cast<SortItem*>(arena.base + (arena.entries_end + 63) / 64 * 64);
   KeySorter keys(arena, room, partitions.prefix_bytes());
   KeySorter subkeys(arena, room + arena.keys, 0);
@@ -88,6 +88,7 @@ void write_groups(const Arena& arena, const RecordFormat& format, Partitions par
   scatter_log(arena, subkeys, grouped);
 
   keys.sort();
+  std::uint64_t values = 0;
   for (auto batch = keys.next_batch(); !batch.empty(); batch = keys.next_batch()) {
     if (arena.logged > 0) {
       for (const SortItem& item : batch) {
@@ -104,8 +105,10 @@ void write_groups(const Arena& arena, const RecordFormat& format, Partitions par
       } else {
         write_values<PaddedView>(arena, grouped + key.high, grouped + key.low, writer);
       }
+      if (key.head.kind() == EntryKind::key) values = writer.values();
     }
   }
+  return values;
 }
 
 }  // namespace mrmpi

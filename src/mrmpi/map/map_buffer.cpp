@@ -259,10 +259,8 @@ void MapBuffer::write_run() {
   if (arena_.keys > 0) {
     subkey.high = arena_.logged;
     RunWriter writer(format_, runs_);
-    write_groups(arena_, format_, partitions_, writer);
-    Run run = writer.finish();
-    pairs_out_ += run.values;
-    runs_.add(std::move(run));
+    pairs_out_ += write_groups(arena_, format_, partitions_, writer);
+    runs_.add(writer.finish());
     std::fill(table_.begin(), table_.end(), 0);
   }
   arena_ = {.base = arena_.base, .log_end = arena_.log_end};

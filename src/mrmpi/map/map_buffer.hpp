@@ -31,6 +31,7 @@ class MapBuffer {
   MapBuffer(const RecordFormat& format, Partitions partitions, MapLimits limits, RunList& runs);
 
   void add(PaddedView key, std::uint64_t number, EntryKind kind = EntryKind::key) {
+    if (kind == EntryKind::side_key) ++side_pairs_;
     Pending& pending = *next_;
     pending.value = number;
     pending.head = EntryHead(kind, key.size());
@@ -53,8 +54,8 @@ class MapBuffer {
   /// Writes all pairs so far as a run.
   void flush();
 
-  /// The settled pairs, and the values that were left of those flushed after combining.
-  [[nodiscard]] std::uint64_t pairs_in() const { return pairs_in_; }
+  /// After a flush: the pairs added, and those left after combining. Side pairs aren't counted.
+  [[nodiscard]] std::uint64_t pairs_in() const { return pairs_in_ - side_pairs_; }
   [[nodiscard]] std::uint64_t pairs_out() const { return pairs_out_; }
   /// Whether a settled key of a job with text keys held a NUL or wasn't UTF-8.
   [[nodiscard]] bool saw_stray_bytes() const { return saw_stray_bytes_; }
@@ -119,6 +120,7 @@ class MapBuffer {
   /// Thrown again and again, so that a job which catches it can't go on with pairs missing.
   std::exception_ptr failure_;
   std::uint64_t pairs_in_ = 0;
+  std::uint64_t side_pairs_ = 0;
   std::uint64_t pairs_out_ = 0;
   bool saw_stray_bytes_ = false;
 };

@@ -61,6 +61,7 @@ class RunWriter {
     }
   }
 
+  [[nodiscard]] std::uint64_t values() const { return run_.values; }
   Run finish();
 
  private:

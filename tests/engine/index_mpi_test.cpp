@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include "mrmpi/engine/engine.hpp"
+#include "mrmpi/index_job.hpp"
+#include "support/catch.hpp"
+#include "support/jobs.hpp"
+#include "support/model.hpp"
+#include "support/world.hpp"
+
+using namespace mrmpi;
+using namespace mrmpi::test;
+
+namespace {
+
+struct Index : IndexJob {
+  explicit Index(std::string_view job)
+      : IndexJob(job == "invertedindex"   ? Postings::offsets
+                 : job == "positionindex" ? Postings::positions
+                                          : Postings::counts) {
+    if (job != "invertedindex") input.tokens.letter_case = "lower";
+    if (job == "positionindex") input.tokens.tokens = "punctuation";
+    if (job == "frequencyindex") input.documents.documents = "lines";
+  }
+};
+
+/// Collective. Checks the parts against the model on rank 0, and returns its report.
+Report check_job(std::string_view job, const Corpus& corpus, std::uint32_t reducers,
+                 std::function<void(Budget&)> adjust_budget, bool checkpoint = false) {
+  std::optional<TempDir> dir;
+  if (world().is_root()) {
+    dir.emplace();
+    for (const auto& [name, text] : corpus) dir->write("in/" + name, text);
+  }
+  const std::string root = world().broadcast(dir ? dir->path() : "");
+  Config config;
+  config.input.paths = {root + "/in"};
+  config.output = root + "/out";
+  config.reducers = reducers;
+  config.memory_bytes = kLeastMemory;
+  config.checkpoint = checkpoint;
+  config.quiet = true;
+  config.adjust_budget = std::move(adjust_budget);
+  Chain jobs;
+  jobs.push_back(std::make_unique<Index>(job));
+  Report report = run_chain(world(), jobs, config);
+  if (dir) CHECK((read_parts(config.output) == model_parts(job, corpus, reducers)));
+  return report;
+}
+
+}  // namespace
+
+TEST_CASE("cuts at every byte of a text change nothing") {
+  const std::string job = GENERATE("invertedindex", "positionindex", "frequencyindex");
+  // With as many ranks as bytes, each byte starts a share. With fewer, the padding moves the cuts
+  // across the text.
+  const std::string text = "a\tB b\r\n%\tb.a\ra\ta";
+  for (std::size_t padding = 0; padding <= (world().size() < text.size() ? text.size() : 0);
+       ++padding) {
+    const std::string padded =
+        std::string(2 * padding, '\n') + text + std::string(2 * (text.size() - padding), '\n');
+    CAPTURE(job, padding);
+    check_job(job, {{"f", world().size() < text.size() ? padded : text}}, 2,
+              [](Budget& budget) { budget.least_slicing_gain = 0; });
+  }
+}
+
+TEST_CASE("random corpora under random budgets equal the model") {
+  const unsigned seed = GENERATE(range(0U, 18U));
+  const std::string job = std::array{"invertedindex", "positionindex", "frequencyindex"}[seed % 3];
+  CAPTURE(seed, job);
+  std::mt19937 random(seed);
+  Corpus corpus;
+  for (std::size_t files = 1 + up_to(random, 4); files > 0; --files) {
+    std::string& text =
+        corpus[random_join(random, {"a/", "b,/"}, 1) + "n" +
+               random_join(random, {"x", "%", ")", " ", "\n", std::string(70, 'y')}, 3)];
+    for (std::size_t lines = up_to(random, 600); lines > 0; --lines) {
+      text +=
+          fmt::format("{}{}\t{}{}", random() % 40, random_join(random, {"%", " x", "\x01"}, 2),
+                      random_join(random, {"the ", "the ", "The", "a", "b", "-", " ", "\t"}, 30),
+                      std::array{"\n", "\r\n", "\r"}[random() % 3]);
+    }
+  }
+  const auto reducers = static_cast<std::uint32_t>(std::array{1, 1, 2, 5, 40}[random() % 5]);
+  const auto adjust = [&](Budget& budget) {
+    budget.map.run_bytes = up_to(random, 100) * kKiB;
+    budget.records.block_bytes = 1 + up_to(random, 3000);
+    budget.store_bytes = up_to(random, 4) * kMiB;
+    budget.round_bytes = 2000 + up_to(random, 50'000);
+    budget.merge_bytes = up_to(random, 200) * kKiB;
+    budget.most_runs = up_to(random, 60);
+    budget.least_slicing_gain = 0;
+    budget.least_checkpoint_bytes = 1 + up_to(random, 9000);
+  };
+  check_job(job, corpus, reducers, adjust, /*checkpoint=*/seed % 2 == 0);
+}
+
+TEST_CASE("all ranks write about as much, even of one part with one word") {
+  std::mt19937 random(1);
+  std::string one_word;
+  while (one_word.size() < 400'000) one_word += "word ";
+  const std::string text = GENERATE_REF(one_word, random_text(random, 400'000));
+  const Report report = check_job("invertedindex", {{"f", text}}, 1,
+                                  [](Budget& budget) { budget.least_slicing_gain = 0; });
+  for (const RankReport& rank : report.ranks) {
+    CHECK(rank.bytes_written * world().size() * 10 <= report.counters.at("bytes_written") * 13);
+  }
+}

@@ -1,0 +1,93 @@
+// Stands between this program and the C library, and makes chosen calls go wrong:
+//
+//     FAULT="CALL N ACTION PATH_PART"     FAULT_RANK=R (default: every rank)
+//
+// The Nth call of pread, pwrite, fsync, close or rename on a path that contains PATH_PART meets the
+// ACTION: a number is the errno to fail with, "kill" is SIGKILL, "pause" is SIGSTOP, and "stop" is
+// SIGUSR1, after which such calls are slow, so that the job can't outrun the signal.
+
+#undef _FORTIFY_SOURCE  // It defines some of these functions inline.
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <filesystem>
+#include <sstream>
+#include <thread>
+
+#include "mrmpi/base/environment.hpp"
+
+namespace {
+
+struct Fault {
+  Fault() {
+    const auto rank = mrmpi::environment_number("FAULT_RANK");
+    if (rank && *rank != mrmpi::environment_number("PMIX_RANK").value_or(0)) return;
+    std::istringstream(std::string(mrmpi::environment_text("FAULT").value_or(""))) >> call >>
+        countdown >> action >> path_part;
+  }
+
+  std::string call;
+  long countdown = 0;
+  std::string action;
+  std::string path_part;
+};
+
+/// Whether the call is to fail, with errno set.
+bool strikes(std::string_view call, int descriptor, const char* name = nullptr) {
+  static Fault& fault = *new Fault;  // Never destroyed: libraries close files after main().
+  if (call != fault.call) return false;
+  std::error_code no_file;
+  const std::string path =
+      name != nullptr
+          ? name
+          : std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), no_file);
+  if (path.find(fault.path_part) == std::string::npos || --fault.countdown > 0) return false;
+  if (fault.action == "stop") {
+    std::raise(SIGUSR1);
+    std::this_thread::sleep_for(std::chrono::milliseconds(40));
+    return false;
+  }
+  if (fault.countdown < 0) return false;
+  if (fault.action == "kill" || fault.action == "pause") {
+    std::raise(fault.action == "kill" ? SIGKILL : SIGSTOP);
+    return false;
+  }
+  errno = std::stoi(fault.action);
+  return true;
+}
+
+template <class Function>
+Function* real(Function* /*ours*/, const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+ssize_t pread(int descriptor, void* bytes, size_t size, off_t offset) {
+  return strikes("pread", descriptor) ? -1 : real(pread, "pread")(descriptor, bytes, size, offset);
+}
+
+ssize_t pwrite(int descriptor, const void* bytes, size_t size, off_t offset) {
+  return strikes("pwrite", descriptor) ? -1
+                                       : real(pwrite, "pwrite")(descriptor, bytes, size, offset);
+}
+
+int fsync(int descriptor) {
+  return strikes("fsync", descriptor) ? -1 : real(fsync, "fsync")(descriptor);
+}
+
+int close(int descriptor) {
+  return strikes("close", descriptor) ? -1 : real(close, "close")(descriptor);
+}
+
+int rename(const char* from, const char* to) noexcept {
+  return strikes("rename", -1, to) ? -1 : real(rename, "rename")(from, to);
+}
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
