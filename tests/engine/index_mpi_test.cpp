@@ -99,8 +99,8 @@ TEST_CASE("all ranks write about as much, even of one part with one word") {
   std::mt19937 random(1);
   std::string one_word;
   while (one_word.size() < 400'000) one_word += "word ";
-  const std::string text = GENERATE_REF(one_word, random_text(random, 400'000));
-  const Report report = check_job("invertedindex", {{"f", text}}, 1,
+  const std::string text = GENERATE(true, false) ? one_word : random_text(random, 400'000);
+  const Report report = check_job("invertedindex", {{"book-1.txt", text}}, 1,
                                   [](Budget& budget) { budget.least_slicing_gain = 0; });
   for (const RankReport& rank : report.ranks) {
     CHECK(rank.bytes_written * world().size() * 10 <= report.counters.at("bytes_written") * 13);

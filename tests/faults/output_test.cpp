@@ -69,7 +69,10 @@ TEST_CASE("an I/O error on one rank is told once, and loses nothing") {
 }
 
 TEST_CASE("a disk that is really full, under shared parts or under spills") {
-  if (run({"unshare", "--mount", "true"}).status != 0) return WARN("skipped: needs root");
+  if (run({"unshare", "--mount", "true"}).status != 0) {
+    WARN("skipped: needs root");
+    return;
+  }
   const auto [size, options] = GENERATE(table<std::string, std::string>(
       {{"12m", "--reducers 1 \"$1/input\" \"$1/small/out\""},
        {"256k", "--memory 32M --scratch \"$1/small\" \"$1/input\" \"$1/out\""}}));

@@ -69,6 +69,9 @@ struct TypedSettings : Settings {
   template <class Combine>
   void combine_with(Combine combine) {
     if constexpr (ValueCodec<V>::kIsNumber) {
+      format.combiner_adds =
+          std::is_integral_v<V> && !std::is_same_v<V, bool> &&
+          (std::is_same_v<Combine, std::plus<>> || std::is_same_v<Combine, std::plus<V>>);
       format.combine_numbers = [combine](std::uint64_t total, std::uint64_t next) {
         using Number = ValueCodec<V>;
         return Number::to_number(

@@ -46,7 +46,7 @@ Settings TextInput::prepare(Settings settings) {
   }
   parser_.emplace(documents);
   if (documents.documents == "jsonl") {
-    settings.record_cost += 5;
+    settings.record_cost += 4;
     settings.skip_advice = fmt::format(
         "Each line should be a JSON object with the fields \"{}\" and \"{}\"; --id-field and "
         "--text-field name others",

@@ -15,7 +15,7 @@ inline constexpr std::size_t kPadding = 64;
 /// in it are emitted fastest.
 class PaddedView : public std::string_view {
  public:
-  PaddedView() : std::string_view(kNothing, 0) {}
+  PaddedView() : std::string_view(kNothing) {}
   /// The caller vouches for kPadding readable bytes after data[size - 1].
   PaddedView(const char* data, std::size_t size) : std::string_view(data, size) {}
 

@@ -57,17 +57,20 @@ SharedFile::~SharedFile() {
 
 void SharedFile::write(std::string_view bytes) {
   check();
-  const int size = boost::numeric_cast<int>(bytes.size());
-  MPI_Status status{};
-  errno = 0;
-  int code = MPI_File_write_at(handle_->file, static_cast<MPI_Offset>(handle_->offset),
-                               bytes.data(), size, MPI_BYTE, &status);
-  int written = 0;
-  if (code == MPI_SUCCESS) MPI_Get_count(&status, MPI_BYTE, &written);
-  if (code == MPI_SUCCESS && written != size) code = MPI_ERR_IO;
-  handle_->note("write", code);
-  check();
-  handle_->offset += bytes.size();
+  while (!bytes.empty()) {
+    MPI_Status status{};
+    errno = 0;
+    int code =
+        MPI_File_write_at(handle_->file, static_cast<MPI_Offset>(handle_->offset), bytes.data(),
+                          boost::numeric_cast<int>(bytes.size()), MPI_BYTE, &status);
+    int written = 0;
+    if (code == MPI_SUCCESS) MPI_Get_count(&status, MPI_BYTE, &written);
+    if (code == MPI_SUCCESS && written <= 0) code = MPI_ERR_IO;
+    handle_->note("write", code);
+    check();
+    handle_->offset += static_cast<std::uint64_t>(written);
+    bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
 }
 
 void SharedFile::close() {

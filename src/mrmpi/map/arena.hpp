@@ -84,6 +84,8 @@ struct Arena {
   }
   [[nodiscard]] LogItem& log(std::size_t index) const { return *(log_end - 1 - index); }
 
+  /// The start of the room between the entries and the log.
+  [[nodiscard]] char* spare() const { return base + (entries_end + 63) / 64 * 64; }
   /// With the room that grouping will need.
   [[nodiscard]] std::size_t used_bytes() const {
     return entries_end + (std::size_t{keys} + subkeys) * kSortBytes + 2 * sizeof(LogItem) * logged;

@@ -80,7 +80,7 @@ void write_values(const Arena& arena, const LogItem* item, const LogItem* end, R
 
 std::uint64_t write_groups(const Arena& arena, const RecordFormat& format, Partitions partitions,
                            RunWriter& writer) {
-  auto* room = reinterpret_cast<SortItem*>(arena.base + (arena.entries_end + 63) / 64 * 64);
+  auto* room = reinterpret_cast<SortItem*>(arena.spare());
   KeySorter keys(arena, room, partitions.prefix_bytes());
   KeySorter subkeys(arena, room + arena.keys, 0);
   auto* grouped = reinterpret_cast<LogItem*>(room + arena.keys + arena.subkeys);

@@ -9,6 +9,7 @@ namespace mrmpi {
 namespace {
 
 constexpr std::ptrdiff_t kBatch = 128;
+constexpr std::size_t kFewItems = 12;
 
 bool tied(const SortItem& a, const SortItem& b) {
   return ((a.hi ^ b.hi) | (a.lo ^ b.lo) >> 32U) == 0;
@@ -34,10 +35,15 @@ std::span<const SortItem> KeySorter::next_batch() {
 }
 
 void KeySorter::sort_items(std::span<SortItem> items) const {
-  if (items.size() == 2) {
-    if (items[1] < items[0]) std::swap(items[0], items[1]);
-  } else {
-    sorter_(items.data(), items.size(), hwy::SortAscending());
+  if (items.size() > kFewItems) return sorter_(items.data(), items.size(), hwy::SortAscending());
+  // Each item's place is the number of smaller ones, which takes no branch to count.
+  std::array<__uint128_t, kFewItems> numbers;  // NOLINT(*-member-init)
+  for (std::size_t i = 0; i < items.size(); ++i) numbers[i] = load<__uint128_t>(&items[i]);
+  const std::span<const __uint128_t> all(numbers.data(), items.size());
+  for (const __uint128_t number : all) {
+    std::size_t smaller = 0;
+    for (const __uint128_t other : all) smaller += other < number ? 1 : 0;
+    store(&items[smaller], number);
   }
 }
 

@@ -5,9 +5,8 @@
 #include <exception>
 #include <vector>
 
-#include "mrmpi/base/region.hpp"
-#include "mrmpi/map/arena.hpp"
-#include "mrmpi/runs/format.hpp"
+#include "mrmpi/map/key_table.hpp"
+#include "mrmpi/map/partition.hpp"
 
 namespace mrmpi {
 
@@ -24,22 +23,21 @@ struct MapLimits {
 };
 
 /// Collects pairs and turns them into sorted runs. Each distinct key is stored once, so the cost of
-/// partitioning, sorting and sending is per key and not per pair. Pairs are looked up in batches,
-/// which hides the cache misses.
+/// partitioning, sorting and sending is per key and not per pair.
 class MapBuffer {
  public:
   MapBuffer(const RecordFormat& format, Partitions partitions, MapLimits limits, RunList& runs);
 
   void add(PaddedView key, std::uint64_t number, EntryKind kind = EntryKind::key) {
     if (kind == EntryKind::side_key) ++side_pairs_;
-    Pending& pending = *next_;
-    pending.value = number;
-    pending.head = EntryHead(kind, key.size());
-    std::memcpy(pending.start.data(), key.data(), kShortKey);
-    if (key.size() > kShortKey) [[unlikely]] {
-      stage_key(key, pending);
+    PendingPair* pair = next_;
+    pair->value = number;
+    pair->head = EntryHead(kind, key.size());
+    std::memcpy(pair->start.data(), key.data(), PendingPair::kShortKey);
+    if (key.size() > PendingPair::kShortKey) [[unlikely]] {
+      pair->start[0] = stage(key, limits_.key_bytes, "key") >> 32U;
     }
-    if (++next_ >= batch_end_) [[unlikely]] {
+    if ((next_ = pair + 1) >= batch_end_) [[unlikely]] {
       settle();
     }
   }
@@ -61,20 +59,11 @@ class MapBuffer {
   [[nodiscard]] bool saw_stray_bytes() const { return saw_stray_bytes_; }
 
  private:
-  static constexpr std::size_t kShortKey = 32;
-  static constexpr std::size_t kBatch = 256;
+  static constexpr std::size_t kBatch = PairBatch::kMostPairs;
 
   /// Where bytes wait in staged_: the offset in the high half and the size in the low one.
   using Staged = std::uint64_t;
 
-  struct Pending {
-    /// A short key, or the Staged of a long one in start[0].
-    alignas(16) std::array<std::uint64_t, kShortKey / 8> start;
-    /// A number or a Staged.
-    std::uint64_t value;
-    EntryHead head;
-    std::uint32_t hash;
-  };
   struct PendingSubkey {
     std::uint32_t first_pair;
     Staged text;
@@ -84,35 +73,30 @@ class MapBuffer {
   [[nodiscard]] PaddedView staged(Staged where) const {
     return {staged_.view().data() + (where >> 32U), static_cast<std::uint32_t>(where)};
   }
-  void stage_key(PaddedView key, Pending& pending);
 
-  void take_in(std::span<Pending> batch);
-  void make_room(std::size_t pairs);
-  void resize_table(std::size_t slots);
-  void hash(std::span<Pending> batch) const;
-  template <class Use>
-  void intern(std::span<const Pending> batch, Use use);
-  std::uint32_t add_value(std::string_view bytes);
+  void take_in(std::span<PendingPair> pairs);
+  KeyTable::Added add_pairs(PairBatch batch);
+  std::uint32_t add_value(PaddedView bytes);
   void open_subkey(std::string_view subkey, std::uint32_t first_pair);
-  void partition(std::span<const std::uint32_t> entries);
+  void partition(KeyTable::Added entries);
   void write_run();
 
-  std::array<Pending, kBatch> batch_{};
-  Pending* next_ = batch_.data();
+  std::array<PendingPair, kBatch> batch_{};
+  PendingPair* next_ = batch_.data();
   /// Moved to the start to have the batch settled early.
-  Pending* batch_end_ = batch_.data() + kBatch;
+  PendingPair* batch_end_ = batch_.data() + kBatch;
   std::vector<PendingSubkey> pending_subkeys_;
   PaddedString staged_;
+  /// Room for partition().
+  std::array<PaddedView, kBatch> new_keys_;
+  std::array<KeyHash, kBatch> new_hashes_{};
 
   const RecordFormat& format_;
   Partitions partitions_;
   MapLimits limits_;
   RunList& runs_;
 
-  /// Open addressing. A slot is a 32-bit hash above an entry's offset, and belongs at the index
-  /// that the hash starts with.
-  Region table_memory_;
-  std::span<std::uint64_t> table_;
+  KeyTable table_;
   Region arena_memory_;
   Arena arena_;
   std::uint32_t subkey_entry_ = 0;
@@ -124,8 +108,5 @@ class MapBuffer {
   std::uint64_t pairs_out_ = 0;
   bool saw_stray_bytes_ = false;
 };
-
-/// Hadoop's HashPartitioner on a Text key.
-std::uint32_t hadoop_partition(PaddedView key, std::uint32_t parts);
 
 }  // namespace mrmpi

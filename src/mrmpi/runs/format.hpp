@@ -23,6 +23,8 @@
 
 namespace mrmpi {
 
+using NumberCombiner = std::function<std::uint64_t(std::uint64_t total, std::uint64_t next)>;
+
 /// Folds the values of one key and subkey into one.
 class StringCombiner {
  public:
@@ -44,7 +46,9 @@ struct RecordFormat {
   bool subkeys = false;
   /// Keys are meant to be text, so stray bytes in them earn a warning.
   bool text_keys = false;
-  std::function<std::uint64_t(std::uint64_t, std::uint64_t)> combine_numbers;
+  NumberCombiner combine_numbers;
+  /// combine_numbers is plain addition, which is worth doing inline.
+  bool combiner_adds = false;
   std::shared_ptr<StringCombiner> combine_strings;
   /// Empty for Hadoop's hash.
   std::function<std::uint64_t(PaddedView key, std::uint32_t parts)> partitioner;
@@ -116,9 +120,13 @@ inline std::size_t common_prefix(PaddedView a, PaddedView b, std::size_t known =
   const auto differences = [&](std::size_t at) {
     return load<std::uint64_t>(a.data() + at) ^ load<std::uint64_t>(b.data() + at);
   };
-  for (std::size_t at = known; at < most; at += 8) {
-    if (const std::uint64_t bits = differences(at); bits != 0) {
-      return std::min(most, at + static_cast<std::size_t>(std::countr_zero(bits)) / 8);
+  // Sixteen bytes a step, with no branch on where in them the first difference is.
+  for (std::size_t at = known; at < most; at += 16) {
+    const std::uint64_t first = differences(at);
+    const std::uint64_t in_second = first == 0 ? UINT64_MAX : 0;
+    if (const std::uint64_t bits = first | (differences(at + 8) & in_second); bits != 0) {
+      const auto bytes = static_cast<std::size_t>(std::countr_zero(bits)) / 8;
+      return std::min(most, at + (in_second & 8U) + bytes);
     }
   }
   return most;
