@@ -23,7 +23,7 @@ target_link_libraries(test_jobs PRIVATE mrmpi::main)
 
 # The tests that CI runs again under the sanitizers have the label `sanitize`. This builds them.
 add_custom_target(sanitize_suite)
-set(unsanitized_areas builtin_jobs package)
+set(unsanitized_areas commands engine package)
 
 function(add_test_program name main)
   add_executable(${name} ${ARGN})
@@ -72,7 +72,6 @@ foreach(area IN LISTS areas)
   file(GLOB serial_sources ${area}/*_test.cpp)
   file(GLOB mpi_sources ${area}/*_mpi_test.cpp)
   list(REMOVE_ITEM serial_sources ${mpi_sources})
-  string(REGEX REPLACE "^jobs$" builtin_jobs area ${area}) # The name test_jobs is taken.
   if(serial_sources)
     add_serial_tests(${area} ${serial_sources})
   endif()

@@ -19,7 +19,9 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 set(CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib})
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-add_link_options(LINKER:--as-needed)
+# mpirun puts the system's libraries in LD_LIBRARY_PATH, where another mrmpi may be installed. An
+# RPATH, unlike a RUNPATH, is searched first, so a program always gets the library it was built with.
+add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   add_compile_options(-Wno-restrict) # False alarms inside std::string: GCC bug 105329.

@@ -48,8 +48,8 @@ Settings TextInput::prepare(Settings settings) {
   if (documents.documents == "jsonl") {
     settings.record_cost += 4;
     settings.skip_advice = fmt::format(
-        "Each line should be a JSON object with the fields \"{}\" and \"{}\"; --id-field and "
-        "--text-field name others",
+        "Each line should be a JSON object with a string or integer \"{}\" and a string \"{}\"; "
+        "--id-field and --text-field name other fields",
         documents.id_field, documents.text_field);
   } else {
     settings.skip_advice =
