@@ -39,6 +39,7 @@ Settings TextInput::prepare(Settings settings) {
                               {"documents", documents.documents},
                               {"id_field", documents.id_field},
                               {"text_field", documents.text_field}});
+  if (tokens.letter_case == "lower") settings.record_cost += 2;
   if (documents.documents == "files") {
     settings.records = Records::word_blocks;
     settings.separators = tokenizer_->separators();

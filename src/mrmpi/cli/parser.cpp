@@ -85,7 +85,7 @@ Parsed parse_arguments(const Syntax& syntax, const Arguments& arguments) {
   CLI::App app(syntax.summary, syntax.name);
   app.formatter(std::make_shared<HelpFormatter>(syntax));
   app.allow_extras();
-  app.get_help_ptr()->group(syntax.groups.back().first);
+  app.get_help_ptr()->group(syntax.groups.front().first);
   std::map<std::string, const CLI::Option*> declared;
   for (const auto& [heading, options] : syntax.groups) {
     for (const Option& option : options) {
