@@ -85,14 +85,14 @@ std::string describe(const Histogram& histogram) {
   std::uint64_t items = 0;
   std::int64_t median = 0;
   double sum = 0;
-  for (const auto [count, times] : histogram) {
+  for (const auto& [count, times] : histogram) {
     items += times;
     sum += static_cast<double>(count) * static_cast<double>(times);
   }
   const double mean = sum / static_cast<double>(items);
   double squares = 0;
   std::uint64_t passed = 0;
-  for (const auto [count, times] : histogram) {
+  for (const auto& [count, times] : histogram) {
     if (passed <= items / 2) median = count;
     passed += times;
     const double distance = static_cast<double>(count) - mean;
