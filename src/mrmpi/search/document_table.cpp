@@ -1,9 +1,11 @@
 #include "mrmpi/search/document_table.hpp"
 
+#include <array>
+#include <bit>
 #include <charconv>
 
 #include "mrmpi/base/error.hpp"
-#include "mrmpi/search/gallop.hpp"
+#include "mrmpi/base/hash.hpp"
 #include "mrmpi/text/scan.hpp"
 
 namespace mrmpi::search {
@@ -21,8 +23,21 @@ bool take_field(std::string_view& fields, Number& number) {
 
 }  // namespace
 
+std::size_t DocumentTable::Page::home_of(std::string_view name) const {
+  return hash_bytes(name) & (slots.size() - 1);
+}
+
+std::size_t DocumentTable::Page::slot_of(std::string_view name, std::size_t home) const {
+  std::size_t slot = home;
+  while (slots[slot] != 0 && rows[slots[slot] - 1].name != name) {
+    slot = (slot + 1) & (slots.size() - 1);
+  }
+  return slot;
+}
+
 std::uint64_t DocumentTable::Page::cost() const {
-  return kEntryBytes + text.size() + rows.size() * sizeof(Row) + stamps.size() * sizeof(FileStamp);
+  return kEntryBytes + text.size() + std::span(rows).size_bytes() + std::span(stamps).size_bytes() +
+         std::span(slots).size_bytes();
 }
 
 DocumentTable::DocumentTable(const Result& result, std::uint64_t cache_bytes)
@@ -30,24 +45,53 @@ DocumentTable::DocumentTable(const Result& result, std::uint64_t cache_bytes)
   turn_to(0);
 }
 
-DocumentId DocumentTable::find(std::string_view name) {
-  const auto is_before = [&](const Row& row) { return row.name < name; };
-  // The finger only moves forward, so a miss means an earlier row or another page.
-  for (const bool is_first_try : {true, false}) {
-    if (!is_first_try) turn_to(text_.page_of(name));
+void DocumentTable::find(std::span<Lookup> lookups) {
+  struct Probe {
+    const Page* page;
+    std::size_t home;
+
+    [[nodiscard]] const Row& likely_row() const {
+      return page->rows[std::max<std::size_t>(page->slots[home], 1) - 1];
+    }
+  };
+  std::array<Probe, kBatch> storage{};
+  const std::span probes(storage.data(), lookups.size());
+  held_.assign(1, page_);
+  for (std::size_t i = 0; i < lookups.size(); ++i) {
+    const std::string_view name = lookups[i].name;
     const std::vector<Row>& rows = page_->rows;
-    if (rows.empty() || is_before(rows.back())) continue;
-    const auto found = gallop(rows.begin() + finger_, rows.end(), is_before);
-    if (found == rows.end() || found->name != name) continue;
-    finger_ = found - rows.begin() + 1;
-    return page_number_ * kPageRows + finger_ - 1;
+    if (rows.empty() || rows.back().name < name || (i == 0 && name < rows.front().name)) {
+      turn_to(text_.page_of(name));
+      if (page_->rows.empty()) fail_to_find(name);
+      held_.push_back(page_);
+    }
+    probes[i] = {page_.get(), page_->home_of(name)};
+    __builtin_prefetch(&page_->slots[probes[i].home]);
   }
+  for (const Probe& probe : probes) __builtin_prefetch(&probe.likely_row());
+  for (const Probe& probe : probes) __builtin_prefetch(probe.likely_row().name.data());
+  for (std::size_t i = 0; i < lookups.size(); ++i) {
+    const auto [page, home] = probes[i];
+    const std::uint16_t found = page->slots[page->slot_of(lookups[i].name, home)];
+    if (found == 0) fail_to_find(lookups[i].name);
+    lookups[i].id = page->number * kPageRows + found - 1;
+    lookups[i].length = page->rows[found - 1].length;
+  }
+}
+
+DocumentId DocumentTable::find(std::string_view name) {
+  Lookup lookup = {std::string(name)};
+  find({&lookup, 1});
+  return lookup.id;
+}
+
+void DocumentTable::fail_to_find(std::string_view name) const {
   fail_damaged_result(text_.text()->path(), "it lacks the document " + printable(name, 200));
 }
 
 DocumentId DocumentTable::first_from(DocumentId id) {
   for (; id / kPageRows < text_.page_count(); id += kPageRows - id % kPageRows) {
-    if (id / kPageRows != page_number_) turn_to(id / kPageRows);
+    if (id / kPageRows != page_->number) turn_to(id / kPageRows);
     if (id % kPageRows < page_->rows.size()) return id;
   }
   return kNoDocument;
@@ -60,8 +104,6 @@ FileStamp DocumentTable::stamp(DocumentId id) {
 
 void DocumentTable::turn_to(std::uint64_t page) {
   page_ = pages_.get(page, [&] { return read_page(page); });
-  page_number_ = page;
-  finger_ = 0;
 }
 
 DocumentTable::Page DocumentTable::read_page(std::uint64_t number) {
@@ -72,6 +114,7 @@ DocumentTable::Page DocumentTable::read_page(std::uint64_t number) {
   while (reader.ahead().size() < size) reader.read_more();
 
   Page page;
+  page.number = number;
   const PaddedView text = page.text.assign(reader.ahead().substr(0, size));
   const bool has_escapes = text.find('%') != PaddedView::npos;
   page.rows.reserve(count_line_feeds(text));
@@ -86,6 +129,10 @@ DocumentTable::Page DocumentTable::read_page(std::uint64_t number) {
     }
     if (!is_sound || !rest.starts_with('\n')) reader.text().fail(start);
   }
+  page.slots.resize(std::bit_ceil(4 * page.rows.size() + 1));
+  std::uint16_t count = 0;
+  for (const Row& row : page.rows)
+    page.slots[page.slot_of(row.name, page.home_of(row.name))] = ++count;
   return page;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <forward_list>
 #include <limits>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,16 @@ class DocumentTable {
 
   DocumentTable(const Result& result, std::uint64_t cache_bytes);
 
-  /// Throws if there is no such document. Fastest for names in ascending order.
+  /// Enough names for the cache misses of their lookups to overlap.
+  static constexpr std::size_t kBatch = 32;
+  struct Lookup {
+    std::string name;
+    DocumentId id = 0;
+    std::uint64_t length = 0;
+  };
+
+  /// Completes up to kBatch lookups, whose names ascend. Throws if one is no document's.
+  void find(std::span<Lookup> lookups);
   DocumentId find(std::string_view name);
   /// The first document from `id` on, or kNoDocument.
   DocumentId first_from(DocumentId id);
@@ -48,27 +58,33 @@ class DocumentTable {
     std::uint64_t length = 0;
   };
   struct Page {
+    std::uint64_t number = 0;
     PaddedString text;
     std::forward_list<std::string> unescaped_names;
     std::vector<Row> rows;
     std::vector<FileStamp> stamps;
+    /// A hash table by name, with linear probing: each slot is a row's number plus one, or 0.
+    std::vector<std::uint16_t> slots;
 
+    [[nodiscard]] std::size_t home_of(std::string_view name) const;
+    /// The name's slot, or the free one that it would take.
+    [[nodiscard]] std::size_t slot_of(std::string_view name, std::size_t home) const;
     [[nodiscard]] std::uint64_t cost() const;
   };
 
   const Row& row(DocumentId id) {
-    if (id / kPageRows != page_number_) turn_to(id / kPageRows);
+    if (id / kPageRows != page_->number) turn_to(id / kPageRows);
     return page_->rows[id % kPageRows];
   }
   void turn_to(std::uint64_t page);
+  [[noreturn]] void fail_to_find(std::string_view name) const;
   Page read_page(std::uint64_t number);
 
   SortedText text_;
   Cache<std::uint64_t, Page> pages_;
   std::shared_ptr<const Page> page_;
-  std::uint64_t page_number_ = 0;
-  /// The row of page_ that was found last.
-  std::size_t finger_ = 0;
+  /// The pages of a batch, which the cache might drop.
+  std::vector<std::shared_ptr<const Page>> held_;
 };
 
 }  // namespace mrmpi::search

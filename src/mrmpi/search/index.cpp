@@ -93,20 +93,38 @@ Outline Index::read_outline(const std::string& term) {
   return outline;
 }
 
-Hit Index::hit_of(Occurrences occurrences) {
-  const DocumentId id = documents_.find(occurrences.name);
-  return {id, bm25_.saturation(occurrences.count, documents_.length(id))};
+template <class Next>
+std::vector<Hit> Index::hits_of(std::size_t count, Next next) {
+  std::vector<Hit> hits;
+  hits.reserve(count);
+  std::array<std::uint64_t, DocumentTable::kBatch> times{};
+  while (hits.size() < count) {
+    const std::span batch(lookups_.data(), std::min(lookups_.size(), count - hits.size()));
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const Occurrences occurrences = next();
+      batch[i].name = occurrences.name;
+      times[i] = occurrences.count;
+    }
+    documents_.find(batch);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      hits.push_back({batch[i].id, bm25_.saturation(times[i], batch[i].length)});
+    }
+  }
+  return hits;
 }
 
 std::shared_ptr<const Chunk> Index::chunk(const Outline& outline, const Outline::Piece& piece,
                                           PostingReader& reader) {
   return chunks_.get({outline.part, piece.postings.begin}, [&] {
     Chunk decoded;
-    decoded.hits.reserve(piece.documents);
-    for (reader.start(piece.postings);; decoded.hits.push_back(hit_of(reader.take_document()))) {
+    reader.start(piece.postings);
+    if (postings_ == Postings::positions) decoded.offsets.push_back(reader.offset());
+    decoded.hits = hits_of(piece.documents, [&] {
+      const Occurrences occurrences = reader.take_document();
       if (postings_ == Postings::positions) decoded.offsets.push_back(reader.offset());
-      if (reader.at_end()) return decoded;
-    }
+      return occurrences;
+    });
+    return decoded;
   });
 }
 
@@ -132,9 +150,7 @@ std::vector<Hit> Index::merge_prefix(const Query& prefix) {
   sorted.reserve(counts.size());
   for (const auto& [document, count] : counts) sorted.push_back({document, count});
   std::ranges::sort(sorted, {}, &Occurrences::name);
-  std::vector<Hit> hits(sorted.size());
-  std::ranges::transform(sorted, hits.begin(), [&](Occurrences each) { return hit_of(each); });
-  return hits;
+  return hits_of(sorted.size(), [next = sorted.begin()]() mutable { return *next++; });
 }
 
 }  // namespace mrmpi::search

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -69,7 +70,9 @@ class Index {
 
  private:
   Outline read_outline(const std::string& term);
-  Hit hit_of(Occurrences occurrences);
+  /// `next` gives the Occurrences of `count` documents, in order.
+  template <class Next>
+  std::vector<Hit> hits_of(std::size_t count, Next next);
 
   Result result_;
   Postings postings_;
@@ -80,6 +83,7 @@ class Index {
   /// By part and offset.
   Cache<std::pair<std::uint32_t, std::uint64_t>, Chunk> chunks_;
   OffsetBuffer scratch_;
+  std::array<DocumentTable::Lookup, DocumentTable::kBatch> lookups_;
 };
 
 }  // namespace mrmpi::search
