@@ -73,7 +73,7 @@ def main() -> None:
     options = parser.parse_args()
     print("| stop words | mrmpi, ms a query | Lucene, first round | Lucene, warm | beside warm "
           "| same matches |\n|--:|--:|--:|--:|---|--:|")
-    for stopwords in [STOPWORDS, []]:
+    for stopwords in (STOPWORDS, list[str]()):
         with tempfile.TemporaryDirectory(prefix="search-", dir=options.tmpfs) as work:
             print(table_line(options, stopwords, Path(work)), flush=True)
 

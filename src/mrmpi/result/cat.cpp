@@ -11,6 +11,7 @@
 #include "mrmpi/input/decompress.hpp"
 #include "mrmpi/result/hdf5_text.hpp"
 #include "mrmpi/result/line_merge.hpp"
+#include "mrmpi/result/standard_output.hpp"
 #include "mrmpi/result/text_part.hpp"
 
 namespace mrmpi {
@@ -22,25 +23,6 @@ using Texts = std::vector<std::unique_ptr<Stream>>;
 /// For the parts that are open at once.
 constexpr std::uint64_t kMergeMemoryBytes = 512 * kMiB;
 constexpr std::uint64_t kDecoderBytes = 2 * kMiB;
-
-class StandardOutput final : public Sink {
- public:
-  void write(std::string_view bytes) override {
-    while (!bytes.empty()) {
-      const ssize_t count = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
-      if (count < 0 && errno == EPIPE) throw Error("");  // The reader has all that it wants.
-      if (count < 0 && errno != EINTR) fail_on("write", kName);
-      if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-    }
-  }
-  /// NFS reports a full disk only now.
-  void finish() override {
-    if (close(STDOUT_FILENO) != 0) fail_on("write", kName);
-  }
-
- private:
-  static constexpr const char* kName = "standard output";
-};
 
 /// Holds merges of some of the parts, in one file without a name.
 class Spill final : private Sink {

@@ -1,6 +1,6 @@
 #include "mrmpi/search/dictionary.hpp"
 
-#include "mrmpi/map/map_buffer.hpp"
+#include "mrmpi/map/partition.hpp"
 
 namespace mrmpi::search {
 
