@@ -97,16 +97,19 @@ TEST_CASE_METHOD(Children, "pipes don't deadlock") {
 
 TEST_CASE_METHOD(Children, "no grandchild outlives the job") {
   const std::string start = "sleep 600 & echo $! >draft; mv draft pid\n";
+  const std::string start_in_own_group =
+      "timeout 600 sh -c 'echo $$ >draft; mv draft pid; exec sleep 600' &\n";
   SECTION("that succeeds") {
     CHECK(parts({"-mapper", script(start + "echo a")}) == Parts{"a\t\n"});
   }
   SECTION("that fails on another rank") {
-    const std::string body = "if [ $map_input_start = 0 ]; then " + start +
+    const std::string body = "if [ $map_input_start = 0 ]; then " + start_in_own_group +
                              "wait; fi; until [ -e pid ]; do sleep 0.01; done; exit 4";
     CHECK_THAT(failure({"-mapper", script(body)}, 1, 2), ContainsSubstring("status 4"));
   }
   SECTION("that is killed") {
-    Process job = start_ranks(0, kMrmpiProgram, command({"-mapper", script(start + "wait")}));
+    Process job =
+        start_ranks(0, kMrmpiProgram, command({"-mapper", script(start_in_own_group + "wait")}));
     REQUIRE(appears("pid"));
     job.signal(SIGKILL);
     CHECK(job.wait().status == 128 + SIGKILL);

@@ -7,6 +7,7 @@
 
 #include "mrmpi/base/sink.hpp"
 #include "mrmpi/streaming/child_log.hpp"
+#include "mrmpi/streaming/pipe.hpp"
 #include "mrmpi/streaming/process.hpp"
 
 namespace mrmpi::streaming {

@@ -13,13 +13,11 @@
 
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/file.hpp"
+#include "mrmpi/streaming/pipe.hpp"
 
 namespace mrmpi::streaming {
 
 namespace {
-
-/// Larger pipes gain little, and a host's ranks would use up the user's allowance of pipe pages.
-constexpr int kPipeBytes = 256 * 1024;
 
 std::vector<char*> pointers_to(const Strings& texts) {
   std::vector<char*> pointers;
@@ -90,6 +88,16 @@ pid_t spawn(const Launch& launch, std::array<int, 3> streams) {
                   error == ENOENT ? "; check its #! line, which must not end in CRLF" : ""));
 }
 
+/// Reaches those, such as timeout(1), that have left the leader's group for one of their own.
+void kill_session(pid_t leader) {
+  std::error_code unknown;
+  for (std::filesystem::directory_iterator at("/proc", unknown), end; at != end;
+       at.increment(unknown)) {
+    const auto pid = parse_number<pid_t>(at->path().filename().native());
+    if (pid && getsid(*pid) == leader) kill(*pid, SIGKILL);
+  }
+}
+
 /// A shell that is told which groups are alive, and kills them when its pipe from this process
 /// closes. That happens even after SIGKILL.
 class Guardian {
@@ -102,11 +110,11 @@ class Guardian {
   Guardian& operator=(const Guardian&) = delete;
 
   void watch(pid_t leader) {
-    groups_.insert(-leader);
+    groups_.insert(leader);
     report();
   }
   void forget(pid_t leader) {
-    groups_.erase(-leader);
+    groups_.erase(leader);
     report();
   }
 
@@ -114,7 +122,7 @@ class Guardian {
   Guardian() {
     static constexpr const char* kScript =
         "trap '' HUP INT TERM; while read -r line; do groups=$line; done; "
-        "[ -z \"$groups\" ] || kill -s KILL -- $groups";
+        "for id in $groups; do kill -s KILL -- -$id; pkill -KILL -s $id; done";
     std::signal(SIGPIPE, SIG_IGN);  // Writing to a child that has ended then gives EPIPE.
     std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, exit statuses would be lost.
     const File null("/dev/null", O_WRONLY);
@@ -140,28 +148,6 @@ class Guardian {
 
 }  // namespace
 
-Pipe::Pipe() {
-  if (pipe2(ends_.data(), O_CLOEXEC) != 0) fail_on("make", "a pipe");
-}
-
-Pipe::~Pipe() {
-  close(reading);
-  close(writing);
-}
-
-void Pipe::close(End end) {
-  if (ends_[end] >= 0) ::close(std::exchange(ends_[end], -1));
-}
-
-void Pipe::keep(End end) {
-  close(end == reading ? writing : reading);
-  if (fcntl(ends_[end], F_SETFL, O_NONBLOCK) != 0) fail_on("set up", "a pipe");
-}
-
-void Pipe::enlarge() const {
-  fcntl(std::max(ends_[reading], ends_[writing]), F_SETPIPE_SZ, kPipeBytes);
-}
-
 ProcessGroup::ProcessGroup(const Launch& launch, std::array<int, 3> streams) {
   Guardian& guardian = Guardian::instance();
   leader_ = spawn(launch, streams);
@@ -170,18 +156,19 @@ ProcessGroup::ProcessGroup(const Launch& launch, std::array<int, 3> streams) {
 
 ProcessGroup::~ProcessGroup() {
   kill(-leader_, SIGKILL);
+  if (status_ != 0) kill_session(leader_);  // It is too slow for each of many small splits.
   Guardian::instance().forget(leader_);
   reap(leader_);
 }
 
-std::optional<int> ProcessGroup::status() const {
+std::optional<int> ProcessGroup::status() {
   // The child stays unreaped, so that its number can't pass to a stranger before the kill.
   siginfo_t ending{};
   if (waitid(P_PID, static_cast<id_t>(leader_), &ending, WEXITED | WNOHANG | WNOWAIT) != 0) {
     fail_on("wait for", "a child process");
   }
-  if (ending.si_pid == 0) return std::nullopt;
-  return ending.si_code == CLD_EXITED ? ending.si_status : -ending.si_status;
+  if (ending.si_pid != 0) status_ = (ending.si_code == CLD_EXITED ? 1 : -1) * ending.si_status;
+  return status_;
 }
 
 }  // namespace mrmpi::streaming

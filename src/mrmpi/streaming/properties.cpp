@@ -59,9 +59,9 @@ constexpr auto kHadoopPrefixes = std::to_array<std::string_view>(
     {"dfs.", "fs.", "hadoop.", "io.", "ipc.", "mapred.", "mapreduce.", "stream.", "yarn."});
 
 constexpr auto kResultPrefixes = std::to_array<std::string_view>(
-    {"aggregate.max.num.unique.values", "mapreduce.aggregate.",
-     "mapreduce.input.linerecordreader.line.maxlength", "mapreduce.output.basename", "stream.",
-     "textinputformat.record.delimiter"});
+    {"aggregate.max.num.unique.values", "mapred.child.env", "mapreduce.aggregate.",
+     "mapreduce.map.env", "mapreduce.reduce.env", "mapreduce.input.linerecordreader.line.maxlength",
+     "mapreduce.output.basename", "stream.", "textinputformat.record.delimiter"});
 
 /// The exceptions among those.
 constexpr auto kTuningNames = std::to_array<std::string_view>(
@@ -150,9 +150,10 @@ Strings Properties::ignored() const {
   for (const auto& [name, value] : values_) {
     if (asked_.contains(name)) continue;
     if (changes_result(name)) {
-      throw UsageError(fmt::format(
-          "-D {} would change the result, and isn't supported; do its work in the job's scripts",
-          printable(name)));
+      throw UsageError(
+          fmt::format("-D {} would change the result, and isn't supported; {}", printable(name),
+                      name.find(".env") != std::string::npos ? "use -cmdenv"
+                                                             : "do its work in the job's scripts"));
     }
     if (starts_with_any(name, kHadoopPrefixes)) names.push_back(printable(name));
   }
