@@ -1,8 +1,8 @@
 #include "mrmpi/index/document_rows.hpp"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
 #include <span>
 
 namespace mrmpi {
@@ -13,16 +13,34 @@ DocumentRows::DocumentRows(Column<std::string> names, Column<std::uint64_t> rows
   make_table(1024);
 }
 
+inline DocumentRows::Slot DocumentRows::key_of(PaddedView name) {
+  constexpr std::size_t kShort = 11;
+  if (name.size() > kShort) {
+    const XXH128_hash_t hash = XXH3_128bits(name.data(), name.size());
+    return {hash.low64, static_cast<std::uint32_t>(hash.high64) | 1U << 31U};
+  }
+  // A window on this has as many leading 0xff bytes as the name has bytes.
+  static constexpr char kMasks[2 * kShort + 2] = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
+  const char* const mask = kMasks + kShort - name.size();
+  return {load<std::uint64_t>(name.data()) & load<std::uint64_t>(mask),
+          (load<std::uint32_t>(name.data() + 8) & load<std::uint32_t>(mask + 8)) |
+              static_cast<std::uint32_t>(name.size()) << 24U};
+}
+
+inline std::size_t DocumentRows::home_of(const Slot& key) const {
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  const std::uint64_t mixed = (key.low ^ key.low >> 32U) * kGoldenRatio + key.high;
+  return (mixed ^ mixed >> 32U) * kGoldenRatio >> 32U & mask_;
+}
+
 void DocumentRows::add(PaddedView name, std::uint64_t postings) {
-  const XXH128_hash_t bits = XXH3_128bits(name.data(), name.size());
-  const Slot hash = {bits.low64, static_cast<std::uint32_t>(bits.high64)};
+  const Slot key = key_of(name);
   if (name.size() > kPadding) [[unlikely]] {
     flush();
-    return write_rows(hash, name, postings);
+    return write_rows(key, name, postings);
   }
-  __builtin_prefetch(slots() + (hash.low & mask_));
   Waiting& next = waiting_[waiting_count_++];
-  next.hash = hash;
+  next.key = key;
   next.postings = postings;
   next.size = name.size();
   copy_padded(name, next.name.data());
@@ -30,27 +48,29 @@ void DocumentRows::add(PaddedView name, std::uint64_t postings) {
 }
 
 void DocumentRows::flush() {
-  for (const Waiting& next : std::span(waiting_.data(), waiting_count_)) {
-    write_rows(next.hash, {next.name.data(), next.size}, next.postings);
+  const std::span batch(waiting_.data(), waiting_count_);
+  for (const Waiting& next : batch) __builtin_prefetch(slots() + home_of(next.key));
+  for (const Waiting& next : batch) {
+    write_rows(next.key, {next.name.data(), next.size}, next.postings);
   }
   waiting_count_ = 0;
 }
 
-inline DocumentRows::Slot& DocumentRows::find(const Slot& hash) const {
-  for (std::size_t at = hash.low;; ++at) {
+inline DocumentRows::Slot& DocumentRows::find(const Slot& key) const {
+  for (std::size_t at = home_of(key);; ++at) {
     Slot& slot = slots()[at & mask_];
-    if ((slot.low == hash.low && slot.high == hash.high) || slot.number == 0) return slot;
+    if ((slot.low == key.low && slot.high == key.high) || slot.number == 0) return slot;
   }
 }
 
-inline void DocumentRows::write_rows(const Slot& hash, PaddedView name, std::uint64_t postings) {
-  Slot* slot = &find(hash);
+inline void DocumentRows::write_rows(const Slot& key, PaddedView name, std::uint64_t postings) {
+  Slot* slot = &find(key);
   if (slot->number == 0) {
     if (known_ > mask_ / 2 || known_bytes_ + name.size() + 8 > kRecentBytes) {
       make_room(name.size() + 8);
-      slot = &find(hash);
+      slot = &find(key);
     }
-    *slot = {hash.low, hash.high, ++known_};
+    *slot = {key.low, key.high, ++known_};
     known_bytes_ += name.size() + 8;
     names_.add(name);
   }

@@ -24,24 +24,26 @@ class DocumentRows {
   void flush();
 
  private:
-  /// A name is known by 96 bits of its hash. All zero is an empty slot.
+  /// It knows a short name by its bytes and size, and a longer one by 95 bits of its hash.
   struct Slot {
     std::uint64_t low = 0;
     std::uint32_t high = 0;
-    /// Counts from 1 at `first_row_`.
+    /// Counts from 1 at `first_row_`; 0 in an empty slot.
     std::uint32_t number = 0;
   };
-  /// A short name whose slot is on its way into the cache.
+  /// Names wait for a batch, so that their slots can be fetched from memory together.
   struct Waiting {
-    Slot hash;
+    Slot key;
     std::uint64_t postings = 0;
     std::size_t size = 0;
     std::array<char, 2 * kPadding> name{};
   };
 
+  static Slot key_of(PaddedView name);
+  [[nodiscard]] std::size_t home_of(const Slot& key) const;
   [[nodiscard]] Slot* slots() const { return reinterpret_cast<Slot*>(table_->data()); }
-  [[nodiscard]] Slot& find(const Slot& hash) const;
-  void write_rows(const Slot& hash, PaddedView name, std::uint64_t postings);
+  [[nodiscard]] Slot& find(const Slot& key) const;
+  void write_rows(const Slot& key, PaddedView name, std::uint64_t postings);
   void make_table(std::size_t slots);
   void make_room(std::uint64_t name_bytes);
 
@@ -53,7 +55,7 @@ class DocumentRows {
   std::uint64_t first_row_ = 0;
   std::uint32_t known_ = 0;
   std::uint64_t known_bytes_ = 0;
-  std::array<Waiting, 32> waiting_;
+  std::array<Waiting, 128> waiting_;
   std::size_t waiting_count_ = 0;
 };
 

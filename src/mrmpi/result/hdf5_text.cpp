@@ -70,12 +70,21 @@ StoredColumn& column(StoredColumns& columns, std::string_view name) {
   return *found;
 }
 
+StoredArray& unsigned_column(StoredColumns& columns, std::string_view name) {
+  StoredArray& numbers = column(columns, name).values;
+  if (numbers.element() != Element::uint64) numbers.fail();
+  return numbers;
+}
+
 template <Postings kPostings>
 class IndexText final : public PrintedStream {
  public:
   explicit IndexText(StoredColumns columns) : columns_(std::move(columns)) {}
 
  private:
+  static constexpr std::uint64_t kBatch = 64;
+  static constexpr std::uint64_t kBatchBytes = 64 * kKiB;
+
   /// A term, or some of its postings, or the end of its line.
   bool print_some(TextBuffer& text) override {
     if (!in_line_) {
@@ -85,15 +94,26 @@ class IndexText final : public PrintedStream {
       first_ = posting_;
       end_ = term_starts_.at<std::uint64_t>(++term_);
     }
-    for (std::uint64_t bytes = 0; posting_ < end_ && bytes < 4 * kKiB; ++posting_) {
-      find_name(documents_.at<std::uint64_t>(posting_));
-      PostingWriter<kPostings>(text, name_)
-          .write(numbers_.at<std::uint64_t>(posting_), posting_ == first_);
-      bytes += name_.size() + 1;
-    }
+    if (posting_ < end_) print_postings(text);
     in_line_ = posting_ < end_;
     if (!in_line_) text << '\n';
     return true;
+  }
+
+  void print_postings(TextBuffer& text) {
+    const std::string_view chunk = documents_.rest_of_chunk(posting_ * 8);
+    const auto count = std::min<std::uint64_t>({end_ - posting_, chunk.size() / 8, kBatch});
+    const auto row = [&](std::size_t i) { return load<std::uint64_t>(chunk.data() + i * 8); };
+    if (row(0) != row(count - 1)) {
+      for (std::size_t i = 0; i < count; ++i) names_.prefetch(row(i));
+      name_row_ = UINT64_MAX;  // Its chunk may have left the cache.
+    }
+    for (std::size_t i = 0, bytes = 0; i < count && bytes < kBatchBytes; ++i, ++posting_) {
+      find_name(row(i));
+      PostingWriter<kPostings>(text, name_)
+          .write(numbers_.at<std::uint64_t>(posting_), posting_ == first_);
+      bytes += name_.size();
+    }
   }
 
   void find_name(std::uint64_t row) {
@@ -107,9 +127,9 @@ class IndexText final : public PrintedStream {
   StoredColumns columns_;
   StoredColumn& terms_ = column(columns_, IndexColumns::kTerms);
   StoredColumn& names_ = column(columns_, IndexColumns::kNames);
-  StoredArray& term_starts_ = column(columns_, IndexColumns::kTermStarts).values;
-  StoredArray& documents_ = column(columns_, IndexColumns::kDocuments).values;
-  StoredArray& numbers_ = column(columns_, syntax_of(kPostings).name).values;
+  StoredArray& term_starts_ = unsigned_column(columns_, IndexColumns::kTermStarts);
+  StoredArray& documents_ = unsigned_column(columns_, IndexColumns::kDocuments);
+  StoredArray& numbers_ = unsigned_column(columns_, syntax_of(kPostings).name);
 
   std::uint64_t term_ = 0;
   bool in_line_ = false;
