@@ -75,7 +75,7 @@ TEST_CASE("a user's job writes typed pairs, or its own columns") {
   };
   check_types({"typed-twice", "--reducers", "40", input}, {"H5T_STD_I64LE", "H5T_IEEE_F64LE"});
   check_types({"typed", "--write", "columns", input}, {"thirds", "H5T_IEEE_F32LE"});
-  check_types({"typed", "--write", "growing", input}, {"H5T_STD_U32LE"});
+  check_types({"typed", "--write", "growing", input}, {"H5T_STD_U32LE", "H5T_STD_U64LE"});
 
   const auto write = [&](const char* kind) {
     return test_jobs(0, {"typed", "--write", kind, "--format", "hdf5", input, dir / "refused"});
