@@ -78,7 +78,8 @@ bool changes_result(std::string_view name) {
          (name.starts_with("mapred") && name.ends_with(".class"));
 }
 
-[[noreturn]] void refuse(std::string_view name, std::string_view wanted, std::string_view value) {
+[[noreturn]] void refuse_value(std::string_view name, std::string_view wanted,
+                               std::string_view value) {
   throw UsageError(fmt::format("-D {} takes {}, not \"{}\"", name, wanted, printable(value)));
 }
 
@@ -125,7 +126,7 @@ std::string Properties::text(std::string_view name, std::string_view otherwise) 
 
 std::string Properties::separator(std::string_view name) {
   std::string value = text(name, "\t");
-  if (value.empty()) refuse(name, "at least one character", value);
+  if (value.empty()) refuse_value(name, "at least one character", value);
   return value;
 }
 
@@ -134,14 +135,15 @@ std::uint64_t Properties::number(std::string_view name, std::uint64_t otherwise,
   const std::optional<std::string> value = find(name);
   if (!value) return otherwise;
   const auto parsed = parse_number<std::uint64_t>(*value);
-  if (!parsed || *parsed < least) refuse(name, fmt::format("a number from {}", least), *value);
+  if (!parsed || *parsed < least)
+    refuse_value(name, fmt::format("a number from {}", least), *value);
   return *parsed;
 }
 
 bool Properties::is_true(std::string_view name, bool otherwise) {
   const std::string value = text(name, otherwise ? "true" : "false");
   if (strcasecmp(value.c_str(), "true") == 0) return true;
-  if (strcasecmp(value.c_str(), "false") != 0) refuse(name, "true or false", value);
+  if (strcasecmp(value.c_str(), "false") != 0) refuse_value(name, "true or false", value);
   return false;
 }
 

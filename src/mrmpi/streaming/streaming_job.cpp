@@ -31,9 +31,11 @@ void StreamingJob::configure(Setup& setup) {
     setup.slicing = Slicing::between_keys;
   }
   setup.format.text_keys = !aggregates && !plan.codec.comparator;
-  setup.partition_with([&plan, aggregates](PaddedView key, std::uint32_t parts) {
-    return plan.codec.part_of_encoded(aggregates ? aggregate_name(key) : key, parts);
-  });
+  if (aggregates || plan.codec.comparator || plan.codec.partitioner) {
+    setup.partition_with([&plan, aggregates](PaddedView key, std::uint32_t parts) {
+      return plan.codec.part_of_encoded(aggregates ? aggregate_name(key) : key, parts);
+    });
+  }
   budget_memory(setup);
 }
 
