@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <string_view>
 #include <vector>
@@ -28,11 +30,13 @@ class PaddedView : public std::string_view {
   static constexpr char kNothing[kPadding] = {};
 };
 
-/// Copies `from`, and may write up to 32 bytes past it. Returns the end of the copy.
-inline char* copy_padded(PaddedView from, char* to) {
-  constexpr std::size_t kShort = 32;
-  if (from.size() <= kShort) [[likely]] {
-    std::memcpy(to, from.data(), kShort);
+/// Copies `from`, and may write up to kUsual bytes past it. Returns the end of the copy. It is
+/// quickest if few texts are longer than kUsual.
+template <std::size_t kUsual = kPadding>
+char* copy_padded(PaddedView from, char* to) {
+  static_assert(kUsual <= kPadding);
+  if (from.size() <= kUsual) [[likely]] {
+    std::memcpy(to, from.data(), kUsual);
   } else {
     std::memcpy(to, from.data(), from.size());
   }
@@ -48,9 +52,7 @@ class PaddedString {
   /// Keeps the bytes so far, and returns the start of all `size`.
   char* resize(std::size_t size) {
     if (size + kPadding > bytes_.size()) [[unlikely]] {
-      const std::size_t roomy = size + size / 4 + 2 * kPadding;
-      bytes_.reserve(roomy);
-      bytes_.resize(roomy);
+      grow(size + size / 4 + 2 * kPadding);
     }
     size_ = size;
     return bytes_.data();
@@ -74,6 +76,11 @@ class PaddedString {
   [[nodiscard]] PaddedView view() const { return {bytes_.data(), size_}; }
 
  private:
+  [[gnu::noinline]] void grow(std::size_t capacity) {
+    bytes_.reserve(capacity);
+    bytes_.resize(capacity);
+  }
+
   std::vector<char> bytes_ = std::vector<char>(2 * kPadding);
   std::size_t size_ = 0;
 };
@@ -90,6 +97,24 @@ T load(const void* from) {
 template <class T>
 void store(void* to, const T& value) {
   std::memcpy(to, &value, sizeof value);
+}
+
+/// How many bytes `a` and `b` share at their start, given that they share the first `known`.
+inline std::size_t common_prefix(PaddedView a, PaddedView b, std::size_t known = 0) {
+  const std::size_t most = std::min(a.size(), b.size());
+  const auto differences = [&](std::size_t at) {
+    return load<std::uint64_t>(a.data() + at) ^ load<std::uint64_t>(b.data() + at);
+  };
+  // Sixteen bytes a step, with no branch on where in them the first difference is.
+  for (std::size_t at = known; at < most; at += 16) {
+    const std::uint64_t first = differences(at);
+    const std::uint64_t in_second = first == 0 ? UINT64_MAX : 0;
+    if (const std::uint64_t bits = first | (differences(at + 8) & in_second); bits != 0) {
+      const auto bytes = static_cast<std::size_t>(std::countr_zero(bits)) / 8;
+      return std::min(most, at + (in_second & 8U) + bytes);
+    }
+  }
+  return most;
 }
 
 }  // namespace mrmpi

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
+#include <utility>
 
 #include "mrmpi/base/padded.hpp"
 
@@ -61,7 +61,7 @@ struct LogItem {
 };
 
 struct Arena {
-  /// No entry is at offset 0.
+  /// Offset 0 means none. What lies there reads as a value, so that no key matches it.
   static constexpr std::uint32_t kFirstEntry = 16;
   /// What grouping needs for each key or subkey.
   static constexpr std::size_t kSortBytes = 16;
@@ -84,6 +84,33 @@ struct Arena {
   }
   [[nodiscard]] LogItem& log(std::size_t index) const { return *(log_end - 1 - index); }
 
+  /// Empties it. Its bytes stay as they are until entries are added.
+  void reset() {
+    *this = {.base = base, .log_end = log_end};
+    store(base, EntryHead(EntryKind::value, 0));
+  }
+  std::uint32_t add_key(EntryHead head, PaddedView key) {
+    key_at(entries_end) = {head, 0, 0, 0};
+    copy_padded<32>(key, base + entries_end + sizeof(KeyEntry));
+    ++keys;
+    return advance(sizeof(KeyEntry) + key.size());
+  }
+  std::uint32_t add_value(PaddedView bytes) {
+    store(base + entries_end, EntryHead(EntryKind::value, bytes.size()));
+    copy_padded(bytes, base + entries_end + sizeof(EntryHead));
+    return advance(sizeof(EntryHead) + bytes.size());
+  }
+  /// `subkey` may lie in the arena.
+  std::uint32_t add_subkey(PaddedView subkey, std::uint32_t first_pair) {
+    std::memmove(base + entries_end + sizeof(KeyEntry), subkey.data(), subkey.size());
+    key_at(entries_end) = {{EntryKind::subkey, subkey.size()}, first_pair, first_pair, 0};
+    ++subkeys;
+    return advance(sizeof(KeyEntry) + subkey.size());
+  }
+  std::uint32_t advance(std::size_t size) {
+    return std::exchange(entries_end, entries_end + aligned(size));
+  }
+
   /// The start of the room between the entries and the log.
   [[nodiscard]] char* spare() const { return base + (entries_end + 63) / 64 * 64; }
   /// With the room that grouping will need.
@@ -99,10 +126,10 @@ inline constexpr auto kLeadingOnes = [] {
   return bytes;
 }();
 
-/// A mask whose first `count` bytes, at most 32, are ones.
+/// From byte `skip` on, a mask whose first `count` bytes, at most 32, are ones.
 template <class Mask>
-Mask leading_ones(std::size_t count) {
-  return load<Mask>(kLeadingOnes.data() + 32 - count);
+Mask leading_ones(std::size_t count, std::size_t skip = 0) {
+  return load<Mask>(kLeadingOnes.data() + 32 - count + skip);
 }
 
 }  // namespace mrmpi

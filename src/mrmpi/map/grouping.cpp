@@ -89,6 +89,7 @@ std::uint64_t write_groups(const Arena& arena, const RecordFormat& format, Parti
 
   keys.sort();
   std::uint64_t values = 0;
+  PaddedView previous;
   for (auto batch = keys.next_batch(); !batch.empty(); batch = keys.next_batch()) {
     if (arena.logged > 0) {
       for (const SortItem& item : batch) {
@@ -97,7 +98,8 @@ std::uint64_t write_groups(const Arena& arena, const RecordFormat& format, Parti
     }
     for (const SortItem& item : batch) {
       const KeyEntry& key = arena.key_at(entry_of(item));
-      writer.start_key(key.text(partitions.prefix_bytes()));
+      const PaddedView text = key.text(partitions.prefix_bytes());
+      writer.start_key(text, common_prefix(text, std::exchange(previous, text)));
       if (arena.logged == 0) {
         writer.add({}, key.number(), [](std::uint64_t& /*next*/) { return false; });
       } else if (format.numbers) {

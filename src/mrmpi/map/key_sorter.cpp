@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "mrmpi/runs/format.hpp"
-
 namespace mrmpi {
 
 namespace {
@@ -23,7 +21,7 @@ std::span<const SortItem> KeySorter::next_batch() {
   const std::span<SortItem> batch(std::exchange(next_, last), last);
   for (const SortItem& item : batch.first(std::min<std::size_t>(batch.size(), 4 * kBatch))) {
     __builtin_prefetch(arena_.base + entry_of(item));
-    __builtin_prefetch(arena_.base + entry_of(item) + 47);
+    __builtin_prefetch(arena_.base + entry_of(item) + 63);
   }
   find_ties(batch, kItemBytes);
   while (!ties_.empty()) {

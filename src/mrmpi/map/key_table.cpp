@@ -1,157 +1,131 @@
 #include "mrmpi/map/key_table.hpp"
 
 #include <algorithm>
-#include <utility>
-
-#include "mrmpi/base/hash.hpp"
+#include <bit>
 
 namespace mrmpi {
 
 namespace {
 
-constexpr std::size_t kFirstSlots = 4096;
 constexpr std::size_t kShortKey = PendingPair::kShortKey;
+constexpr std::size_t kLeastBytes = 32 * 1024;
+/// The lowest bit of each slot's tag.
+constexpr std::uint64_t kSlotOnes = 0x010101010101;
 
 using Bytes16 [[gnu::vector_size(16)]] = std::uint64_t;
-using Bytes32 = std::array<Bytes16, 2>;
 
 std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
   const __uint128_t product = __uint128_t{a} * b;
   return static_cast<std::uint64_t>(product >> 64U) ^ static_cast<std::uint64_t>(product);
 }
 
-PaddedView long_key(const PendingPair& pair, PairBatch batch) {
-  return {batch.long_keys + pair.start[0], pair.head.size()};
+std::size_t short_size(const PendingPair& pair) {
+  return std::min<std::size_t>(pair.head.size(), kShortKey);
 }
 
-bool holds(const KeyEntry& key, const PendingPair& pair, PairBatch batch) {
-  if (pair.head.size() > kShortKey) [[unlikely]] {
-    return key.head == pair.head && key.text() == long_key(pair, batch);
-  }
-  const auto mask = leading_ones<Bytes32>(pair.head.size());
-  const auto ours = load<Bytes32>(pair.start.data());
-  const auto theirs = load<Bytes32>(key.text().data());
-  const Bytes16 differ = ((theirs[0] ^ ours[0]) & mask[0]) | ((theirs[1] ^ ours[1]) & mask[1]);
-  return (differ[0] | differ[1] | (key.head.bits() ^ pair.head.bits())) == 0;
+/// Sets the top bit of each slot's byte that equals `tag`. Past the first, some may be set wrongly.
+std::uint64_t slots_with(std::uint64_t tags, std::uint32_t tag) {
+  const std::uint64_t differences = tags ^ (kSlotOnes * tag);
+  return (differences - kSlotOnes) & ~differences & (kSlotOnes << 7U);
 }
 
-/// Turns a hash into an index.
-int shift_for(std::size_t slots) { return std::countl_zero(static_cast<std::uint32_t>(slots - 1)); }
+std::size_t first_slot(std::uint64_t slots) {
+  return static_cast<std::size_t>(std::countr_zero(slots)) / 8;
+}
 
 }  // namespace
 
-KeyTable::KeyTable(std::size_t most_bytes)
-    : memory_(std::bit_floor(std::max(most_bytes, kFirstSlots * sizeof(std::uint64_t)))),
-      slots_(reinterpret_cast<std::uint64_t*>(memory_.data()), kFirstSlots) {}
+KeyTable::KeyTable(std::size_t bytes)
+    : memory_(std::max(bytes, kLeastBytes)),
+      buckets_(reinterpret_cast<Bucket*>(memory_.data()), memory_.size() / sizeof(Bucket)) {}
 
-void KeyTable::clear() { std::fill(slots_.begin(), slots_.end(), 0); }
+void KeyTable::clear() { std::memset(memory_.data(), 0, memory_.size()); }
 
-bool KeyTable::make_room(const Arena& arena, std::size_t more) {
-  const std::size_t most_slots = memory_.size() / sizeof(std::uint64_t);
-  if ((arena.keys + more) * 2 <= slots_.size()) return true;
-  if (slots_.size() == most_slots) return false;
-
-  auto* old = reinterpret_cast<std::uint64_t*>(arena.spare());
-  std::size_t count = 0;
-  for (std::uint64_t& slot : slots_) {
-    old[count] = slot;
-    count += std::exchange(slot, 0) != 0 ? 1U : 0U;
+void KeyTable::find_homes(std::span<const PendingPair> pairs) {
+  const std::span<const Bucket> buckets = buckets_;
+  Home* home = homes_.data();
+  for (const PendingPair& pair : pairs) {
+    const auto word = [&, size = short_size(pair)](std::size_t i) {
+      return pair.start[i] & leading_ones<std::uint64_t>(size, 8 * i);
+    };
+    const std::uint64_t hash =
+        (mix(word(0) ^ 0xb492b66fbe98f273, word(1) ^ 0x9e3779b97f4a7c15) +
+         mix(word(2) ^ 0xc2b2ae3d27d4eb4f, word(3) ^ 0x85ebca77c2b2ae63) + pair.head.bits()) *
+        0xd6e8feb86659fd93;
+    const auto bucket = static_cast<std::uint32_t>((hash >> 32U) * buckets.size() >> 32U);
+    *home++ = {bucket, std::max(static_cast<std::uint32_t>(hash) >> 24U, 1U)};
+    __builtin_prefetch(&buckets[bucket]);
   }
-  slots_ = {slots_.data(), std::min(slots_.size() * 4, most_slots)};
-  const int shift = 32 + shift_for(slots_.size());
-  for (const std::uint64_t slot : std::span(old, count)) {
-    std::size_t index = slot >> shift;
-    while (slots_[index] != 0) index = (index + 1) & (slots_.size() - 1);
-    slots_[index] = slot;
-  }
-  return true;
 }
 
-/// Also fetches the slots, and then the entries.
-void KeyTable::hash(PairBatch batch, const Arena& arena) const {
-  const std::uint64_t* slots = slots_.data();
-  const int shift = shift_for(slots_.size());
-  for (PendingPair& pair : batch.pairs) {
-    std::uint64_t hash = 0;
-    if (pair.head.size() <= kShortKey) [[likely]] {
-      const auto word = [&](std::size_t i) {
-        return pair.start[i] & leading_ones<std::array<std::uint64_t, 4>>(pair.head.size())[i];
-      };
-      hash = mix(word(0) ^ 0xb492b66fbe98f273, word(1) ^ 0x9e3779b97f4a7c15) +
-             mix(word(2) ^ 0xc2b2ae3d27d4eb4f, word(3) ^ 0x85ebca77c2b2ae63);
-    } else {
-      hash = hash_bytes(long_key(pair, batch));
+/// Takes the first slot with the key's tag, or else the last slot, which is mostly free.
+void KeyTable::guess_entries(std::size_t count, const char* base) {
+  constexpr std::uint64_t kLastSlot = std::uint64_t{0x80} << 8 * (kSlots - 1);
+  const Bucket* buckets = buckets_.data();
+  for (std::size_t i = 0; i < count; ++i) {
+    const Bucket& bucket = buckets[homes_[i].bucket];
+    const std::uint32_t entry =
+        bucket.entries[first_slot(slots_with(bucket.tags, homes_[i].tag) | kLastSlot)];
+    entries_[i] = entry;
+    __builtin_prefetch(base + entry);
+    __builtin_prefetch(base + entry + sizeof(KeyEntry) + kShortKey - 1);
+  }
+}
+
+/// Returns the pairs whose guess was wrong, or whose key is long.
+std::span<const std::uint32_t> KeyTable::check_guesses(std::span<const PendingPair> pairs,
+                                                       const char* base) {
+  std::uint32_t* unsettled = unsettled_.data();
+  for (std::uint32_t i = 0; i < pairs.size(); ++i) {
+    const PendingPair& pair = pairs[i];
+    const char* entry = base + entries_[i];
+    const auto half = [&, size = short_size(pair)](std::size_t at) {
+      return (load<Bytes16>(entry + sizeof(KeyEntry) + at) ^ load<Bytes16>(&pair.start[at / 8])) &
+             leading_ones<Bytes16>(size, at);
+    };
+    const Bytes16 bytes = half(0) | half(16);
+    const std::uint64_t differences = bytes[0] | bytes[1] |
+                                      (load<EntryHead>(entry).bits() ^ pair.head.bits()) |
+                                      (pair.head.size() - short_size(pair));
+    *unsettled = i;
+    unsettled += differences != 0 ? 1 : 0;
+  }
+  return {unsettled_.data(), unsettled};
+}
+
+inline bool KeyTable::find_or_add(const PendingPair& pair, PaddedView key, Home home, Arena& arena,
+                                  std::uint32_t& entry) {
+  for (std::size_t index = home.bucket;; index = index + 1 < buckets_.size() ? index + 1 : 0) {
+    Bucket& bucket = buckets_[index];
+    for (std::uint64_t slots = slots_with(bucket.tags, home.tag); slots != 0; slots &= slots - 1) {
+      entry = bucket.entries[first_slot(slots)];
+      const KeyEntry& known = arena.key_at(entry);
+      if (known.head == pair.head && common_prefix(known.text(), key) == key.size()) return false;
     }
-    pair.hash = static_cast<std::uint32_t>((hash + pair.head.bits()) * 0xd6e8feb86659fd93 >> 32U);
-    __builtin_prefetch(slots + (pair.hash >> shift));
-  }
-  for (const PendingPair& pair : batch.pairs) {
-    const char* entry = arena.base + static_cast<std::uint32_t>(slots[pair.hash >> shift]);
-    __builtin_prefetch(entry);
-    __builtin_prefetch(entry + sizeof(KeyEntry) + kShortKey - 1);
-  }
-}
-
-/// Calls use(key, is_new, entry, value) for each pair.
-template <class Use>
-KeyTable::Added KeyTable::intern(PairBatch batch, Arena& arena, Use use) {
-  hash(batch, arena);
-  // Local copies, which the stores below can't be taken to change.
-  const Arena local = arena;
-  const std::span<std::uint64_t> slots = slots_;
-  const int shift = shift_for(slots.size());
-  std::uint32_t end = arena.entries_end;
-  std::uint32_t* added = added_.data();
-
-  for (const PendingPair& pair : batch.pairs) {
-    for (std::size_t index = pair.hash >> shift;; index = (index + 1) & (slots.size() - 1)) {
-      const std::uint64_t slot = slots[index];
-      const auto entry = static_cast<std::uint32_t>(slot);
-      if (slot == 0) {
-        slots[index] = std::uint64_t{pair.hash} << 32U | end;
-        KeyEntry& key = local.key_at(end) = {pair.head, 0, 0, 0};
-        const PaddedView start(reinterpret_cast<const char*>(pair.start.data()), kShortKey);
-        copy_padded(pair.head.size() <= kShortKey ? start : long_key(pair, batch),
-                    local.base + end + sizeof(KeyEntry));
-        use(key, true, end, pair.value);
-        *added++ = end;
-        end += Arena::aligned(sizeof(KeyEntry) + pair.head.size());
-        break;
-      }
-      if (slot >> 32U == pair.hash && holds(local.key_at(entry), pair, batch)) [[likely]] {
-        use(local.key_at(entry), false, entry, pair.value);
-        break;
-      }
+    if (const std::uint64_t free = slots_with(bucket.tags, 0); free != 0) [[likely]] {
+      bucket.tags |= std::uint64_t{home.tag} << 8 * first_slot(free);
+      bucket.entries[first_slot(free)] = entry = arena.add_key(pair.head, key);
+      return true;
     }
   }
-  arena.entries_end = end;
-  arena.keys += static_cast<std::uint32_t>(added - added_.data());
-  return {added_.data(), added};
 }
 
-KeyTable::Added KeyTable::log(PairBatch batch, Arena& arena) {
-  LogItem* item = &arena.log(arena.logged);
-  arena.logged += static_cast<std::uint32_t>(batch.pairs.size());
-  return intern(
-      batch, arena,
-      [item](KeyEntry& key, bool /*is_new*/, std::uint32_t entry, std::uint64_t value) mutable {
-        ++key.low;
-        *item-- = {entry, static_cast<std::uint32_t>(value)};
-      });
-}
-
-KeyTable::Added KeyTable::sum(PairBatch batch, Arena& arena) {
-  return intern(batch, arena,
-                [](KeyEntry& key, bool /*is_new*/, std::uint32_t /*entry*/, std::uint64_t value) {
-                  key.set_number(key.number() + value);
-                });
-}
-
-KeyTable::Added KeyTable::fold(PairBatch batch, Arena& arena, const NumberCombiner& combine) {
-  return intern(batch, arena,
-                [&](KeyEntry& key, bool is_new, std::uint32_t /*entry*/, std::uint64_t value) {
-                  key.set_number(is_new ? value : combine(key.number(), value));
-                });
+KeyTable::Found KeyTable::intern(std::span<const PendingPair> pairs, const char* long_keys,
+                                 Arena& arena) {
+  find_homes(pairs);
+  guess_entries(pairs.size(), arena.base);
+  Arena local = arena;  // Stores to its memory can't be taken to change a copy.
+  std::uint32_t* firsts = unsettled_.data();
+  for (const std::uint32_t i : check_guesses(pairs, arena.base)) {
+    const PendingPair& pair = pairs[i];
+    const char* text = pair.head.size() > kShortKey
+                           ? long_keys + pair.long_key_at
+                           : reinterpret_cast<const char*>(pair.start.data());
+    *firsts = i;
+    firsts += find_or_add(pair, {text, pair.head.size()}, homes_[i], local, entries_[i]) ? 1 : 0;
+  }
+  arena = local;
+  return {{entries_.data(), pairs.size()}, {unsettled_.data(), firsts}};
 }
 
 }  // namespace mrmpi

@@ -6,7 +6,6 @@
 
 #include "mrmpi/base/region.hpp"
 #include "mrmpi/map/arena.hpp"
-#include "mrmpi/runs/format.hpp"
 
 namespace mrmpi {
 
@@ -14,54 +13,67 @@ namespace mrmpi {
 struct PendingPair {
   static constexpr std::size_t kShortKey = 32;
 
-  /// A short key and whatever followed it. For a long one, start[0] is its offset in the bytes that
-  /// come with the batch.
+  /// A short key and whatever followed it; or a long key's hash, and zeros.
   alignas(16) std::array<std::uint64_t, kShortKey / 8> start;
   std::uint64_t value;
   EntryHead head;
-  std::uint32_t hash;
-};
-
-/// Pairs to look up together, which hides the cache misses.
-struct PairBatch {
-  static constexpr std::size_t kMostPairs = 256;
-
-  std::span<PendingPair> pairs;
-  const char* long_keys;
+  /// Where a long key is, in the bytes that come with the batch.
+  std::uint32_t long_key_at;
 };
 
 /// Finds the entry of each key in an Arena, and adds those that are new.
 ///
-/// It is open addressing. A slot is a 32-bit hash above an entry's offset, and belongs at the index
-/// that the hash starts with.
+/// It works on a batch in passes, each of which fetches the memory that the next one needs. The
+/// passes that see every pair don't branch on the data; they leave the few pairs that they can't
+/// settle to a last, general one.
 class KeyTable {
  public:
-  /// It grows to at most `most_bytes`.
-  explicit KeyTable(std::size_t most_bytes);
+  static constexpr std::size_t kMostPairs = 128;
 
-  [[nodiscard]] std::size_t most_bytes() const { return memory_.size(); }
-  /// Grows if need be, for which it borrows the room that the arena keeps for sorting. False if it
-  /// can't take `more` keys.
-  bool make_room(const Arena& arena, std::size_t more);
+  struct Found {
+    /// For each pair.
+    std::span<const std::uint32_t> entries;
+    /// The pairs whose keys were new. Their entries' numbers are 0.
+    std::span<const std::uint32_t> firsts;
+  };
+
+  explicit KeyTable(std::size_t bytes);
+
+  [[nodiscard]] std::size_t bytes() const { return memory_.size(); }
+  [[nodiscard]] std::size_t most_keys() const { return buckets_.size() * kSlots / 2; }
   void clear();
 
-  // Each takes in a batch, and returns the entries that it added. The arena must have room.
-  using Added = std::span<const std::uint32_t>;
-  /// Logs each pair, whose value must be a LogItem's, and counts it in its entry.
-  Added log(PairBatch batch, Arena& arena);
-  /// Adds each value to its entry's number.
-  Added sum(PairBatch batch, Arena& arena);
-  /// Folds each value into its entry's number.
-  Added fold(PairBatch batch, Arena& arena, const NumberCombiner& combine);
+  /// The table and the arena must have room. The result lasts until the next call.
+  Found intern(std::span<const PendingPair> pairs, const char* long_keys, Arena& arena);
 
  private:
-  void hash(PairBatch batch, const Arena& arena) const;
-  template <class Use>
-  Added intern(PairBatch batch, Arena& arena, Use use);
+  static constexpr std::size_t kSlots = 6;
+
+  /// Slots fill from the first, and a full bucket overflows into the next.
+  struct alignas(32) Bucket {
+    /// A byte for each slot: the key's tag, or 0 if it is free.
+    std::uint64_t tags;
+    std::array<std::uint32_t, kSlots> entries;
+  };
+  /// What a key's hash yields.
+  struct Home {
+    std::uint32_t bucket;
+    std::uint32_t tag;
+  };
+
+  void find_homes(std::span<const PendingPair> pairs);
+  void guess_entries(std::size_t count, const char* base);
+  std::span<const std::uint32_t> check_guesses(std::span<const PendingPair> pairs,
+                                               const char* base);
+  /// Returns whether the key was new.
+  bool find_or_add(const PendingPair& pair, PaddedView key, Home home, Arena& arena,
+                   std::uint32_t& entry);
 
   Region memory_;
-  std::span<std::uint64_t> slots_;
-  std::array<std::uint32_t, PairBatch::kMostPairs> added_{};
+  std::span<Bucket> buckets_;
+  std::array<Home, kMostPairs> homes_{};
+  std::array<std::uint32_t, kMostPairs> entries_{};
+  std::array<std::uint32_t, kMostPairs> unsettled_{};
 };
 
 }  // namespace mrmpi

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mrmpi/base/error.hpp"
+#include "mrmpi/base/hash.hpp"
 #include "mrmpi/map/grouping.hpp"
 #include "mrmpi/runs/run_writer.hpp"
 #include "mrmpi/text/utf8.hpp"
@@ -25,11 +26,12 @@ MapBuffer::MapBuffer(const RecordFormat& format, Partitions partitions, MapLimit
       partitions_(partitions),
       limits_(limits),
       runs_(runs),
-      table_(std::min(limits.memory_bytes / 3, limits.run_bytes / 2)),
-      arena_memory_(std::min(limits.memory_bytes - table_.most_bytes(), 2 * kGiB) / 64 * 64) {
+      table_(std::min(limits.memory_bytes / 7, limits.run_bytes / 6)),
+      arena_memory_(std::min(limits.memory_bytes - table_.bytes(), 2 * kGiB) / 64 * 64) {
   arena_.base = arena_memory_.data();
   arena_.log_end = reinterpret_cast<LogItem*>(arena_.base + arena_memory_.size());
   limits_.run_bytes = std::min(limits.run_bytes, arena_memory_.size());
+  arena_.reset();
   open_subkey({}, 0);
 }
 
@@ -42,6 +44,11 @@ MapBuffer::Staged MapBuffer::stage(std::string_view bytes, std::uint64_t limit, 
   staged_.append(bytes);
   if (staged_.size() > kMostStaged) batch_end_ = batch_.data();
   return where;
+}
+
+void MapBuffer::stage_key(PaddedView key, PendingPair& pair) {
+  pair.long_key_at = static_cast<std::uint32_t>(stage(key, limits_.key_bytes, "key") >> 32U);
+  pair.start = {hash_bytes(key)};
 }
 
 void MapBuffer::set_subkey(std::string_view subkey) {
@@ -61,16 +68,19 @@ void MapBuffer::settle() {
   }
 }
 
-void MapBuffer::take_in(std::span<PendingPair> pairs) {
+void MapBuffer::take_in(std::span<const PendingPair> pairs) {
   const std::size_t needed =
       (pairs.size() + pending_subkeys_.size() + 4) * kMostPerItem + staged_.size();
-  if (arena_.used_bytes() + needed > limits_.run_bytes || !table_.make_room(arena_, pairs.size())) {
+  if (arena_.used_bytes() + needed > limits_.run_bytes ||
+      arena_.keys + pairs.size() > table_.most_keys()) {
     write_run();
   }
   for (const auto& [first_pair, text] : pending_subkeys_) {
     open_subkey(staged(text), arena_.logged + first_pair);
   }
-  partition(add_pairs({pairs, staged_.view().data()}));
+  const KeyTable::Found found = table_.intern(pairs, staged_.view().data(), arena_);
+  format_.combine_numbers && !format_.subkeys ? fold(pairs, found) : log(pairs, found);
+  partition(found);
 
   pairs_in_ += pairs.size();
   pending_subkeys_.clear();
@@ -78,27 +88,50 @@ void MapBuffer::take_in(std::span<PendingPair> pairs) {
   batch_end_ = batch_.data() + kBatch;
 }
 
-KeyTable::Added MapBuffer::add_pairs(PairBatch batch) {
-  if (format_.combine_numbers && !format_.subkeys) {
-    return format_.combiner_adds ? table_.sum(batch, arena_)
-                                 : table_.fold(batch, arena_, format_.combine_numbers);
+void MapBuffer::log(std::span<const PendingPair> pairs, KeyTable::Found found) {
+  Arena arena = arena_;
+  const bool numbers = format_.numbers;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    std::uint64_t value = pairs[i].value;
+    if (!numbers || value >= LogItem::kInEntry) {
+      const PaddedView number(reinterpret_cast<const char*>(&pairs[i].value), sizeof value);
+      value = arena.add_value(numbers ? number : staged(value)) | LogItem::kInEntry;
+    }
+    ++arena.key_at(found.entries[i]).low;
+    arena.log(arena.logged++) = {found.entries[i], static_cast<std::uint32_t>(value)};
   }
-  const std::uint64_t small = format_.numbers ? LogItem::kInEntry : 0;
-  for (PendingPair& pair : batch.pairs) {
-    if (pair.value < small) continue;
-    const PaddedView number(reinterpret_cast<const char*>(&pair.value), sizeof pair.value);
-    pair.value = add_value(format_.numbers ? number : staged(pair.value));
-  }
-  return table_.log(batch, arena_);
+  arena_ = arena;
 }
 
-void MapBuffer::partition(KeyTable::Added entries) {
-  for (std::size_t i = 0; i < entries.size(); ++i) new_keys_[i] = arena_.key_at(entries[i]).text();
-  hash_keys({new_keys_.data(), entries.size()}, new_hashes_.data());
+void MapBuffer::fold(std::span<const PendingPair> pairs, KeyTable::Found found) {
+  const Arena arena = arena_;
+  if (format_.combiner_adds) {
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      KeyEntry& key = arena.key_at(found.entries[i]);
+      key.set_number(key.number() + pairs[i].value);
+    }
+    return;
+  }
+  auto first = found.firsts.begin();
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    KeyEntry& key = arena.key_at(found.entries[i]);
+    const bool is_first = first != found.firsts.end() && *first == i;
+    first += is_first ? 1 : 0;
+    key.set_number(is_first ? pairs[i].value
+                            : format_.combine_numbers(key.number(), pairs[i].value));
+  }
+}
+
+void MapBuffer::partition(KeyTable::Found found) {
+  const auto new_key = [&](std::size_t i) -> KeyEntry& {
+    return arena_.key_at(found.entries[found.firsts[i]]);
+  };
+  for (std::size_t i = 0; i < found.firsts.size(); ++i) new_keys_[i] = new_key(i).text();
+  hash_keys({new_keys_.data(), found.firsts.size()}, new_hashes_.data());
 
   const std::uint32_t parts = partitions_.parts();
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    KeyEntry& key = arena_.key_at(entries[i]);
+  for (std::size_t i = 0; i < found.firsts.size(); ++i) {
+    KeyEntry& key = new_key(i);
     std::uint64_t partition = partitions_.side();
     if (key.head.kind() == EntryKind::key) {
       partition =
@@ -115,22 +148,9 @@ void MapBuffer::partition(KeyTable::Added entries) {
   }
 }
 
-std::uint32_t MapBuffer::add_value(PaddedView bytes) {
-  const std::uint32_t entry = arena_.entries_end;
-  store(arena_.base + entry, EntryHead(EntryKind::value, bytes.size()));
-  copy_padded(bytes, arena_.base + entry + sizeof(EntryHead));
-  arena_.entries_end += Arena::aligned(sizeof(EntryHead) + bytes.size());
-  return entry | LogItem::kInEntry;
-}
-
-void MapBuffer::open_subkey(std::string_view subkey, std::uint32_t first_pair) {
+void MapBuffer::open_subkey(PaddedView subkey, std::uint32_t first_pair) {
   if (subkey_entry_ != 0) arena_.key_at(subkey_entry_).high = first_pair;
-  subkey_entry_ = arena_.entries_end;
-  char* text = arena_.base + subkey_entry_ + sizeof(KeyEntry);
-  if (!subkey.empty()) std::memmove(text, subkey.data(), subkey.size());
-  arena_.key_at(subkey_entry_) = {{EntryKind::subkey, subkey.size()}, first_pair, first_pair, 0};
-  arena_.entries_end += Arena::aligned(sizeof(KeyEntry) + subkey.size());
-  ++arena_.subkeys;
+  subkey_entry_ = arena_.add_subkey(subkey, first_pair);
 }
 
 void MapBuffer::write_run() {
@@ -142,7 +162,7 @@ void MapBuffer::write_run() {
     runs_.add(writer.finish());
     table_.clear();
   }
-  arena_ = {.base = arena_.base, .log_end = arena_.log_end};
+  arena_.reset();
   open_subkey(subkey.text(), 0);
 }
 

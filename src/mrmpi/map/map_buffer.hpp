@@ -7,6 +7,7 @@
 
 #include "mrmpi/map/key_table.hpp"
 #include "mrmpi/map/partition.hpp"
+#include "mrmpi/runs/format.hpp"
 
 namespace mrmpi {
 
@@ -35,7 +36,7 @@ class MapBuffer {
     pair->head = EntryHead(kind, key.size());
     std::memcpy(pair->start.data(), key.data(), PendingPair::kShortKey);
     if (key.size() > PendingPair::kShortKey) [[unlikely]] {
-      pair->start[0] = stage(key, limits_.key_bytes, "key") >> 32U;
+      stage_key(key, *pair);
     }
     if ((next_ = pair + 1) >= batch_end_) [[unlikely]] {
       settle();
@@ -59,7 +60,7 @@ class MapBuffer {
   [[nodiscard]] bool saw_stray_bytes() const { return saw_stray_bytes_; }
 
  private:
-  static constexpr std::size_t kBatch = PairBatch::kMostPairs;
+  static constexpr std::size_t kBatch = KeyTable::kMostPairs;
 
   /// Where bytes wait in staged_: the offset in the high half and the size in the low one.
   using Staged = std::uint64_t;
@@ -73,14 +74,16 @@ class MapBuffer {
   [[nodiscard]] PaddedView staged(Staged where) const {
     return {staged_.view().data() + (where >> 32U), static_cast<std::uint32_t>(where)};
   }
+  void stage_key(PaddedView key, PendingPair& pair);
 
-  void take_in(std::span<PendingPair> pairs);
-  KeyTable::Added add_pairs(PairBatch batch);
-  std::uint32_t add_value(PaddedView bytes);
-  void open_subkey(std::string_view subkey, std::uint32_t first_pair);
-  void partition(KeyTable::Added entries);
+  void take_in(std::span<const PendingPair> pairs);
+  void log(std::span<const PendingPair> pairs, KeyTable::Found found);
+  void fold(std::span<const PendingPair> pairs, KeyTable::Found found);
+  void open_subkey(PaddedView subkey, std::uint32_t first_pair);
+  void partition(KeyTable::Found found);
   void write_run();
 
+  /// What follows it pads its last key.
   std::array<PendingPair, kBatch> batch_{};
   PendingPair* next_ = batch_.data();
   /// Moved to the start to have the batch settled early.

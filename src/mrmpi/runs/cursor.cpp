@@ -9,11 +9,11 @@ Cursor::Cursor(Segment segment, const Place& start, std::size_t read_bytes)
       buffer_(std::min(read_bytes + 2 * segment_.largest_record, segment_.end - segment_.begin) +
               kPadding),
       at_(buffer_.data()),
+      next_(at_),
       filled_(at_),
       refill_at_(at_),
       key_(start.key),
-      subkey_(start.subkey),
-      values_(at_, 0) {}
+      subkey_(start.subkey) {}
 
 bool Cursor::refill() {
   const auto kept = static_cast<std::size_t>(filled_ - at_);
@@ -22,8 +22,7 @@ bool Cursor::refill() {
       std::min(buffer_.size() - kPadding - kept, segment_.end - segment_.begin);
   segment_.blob->read_at(segment_.begin, {buffer_.data() + kept, count});
   segment_.begin += count;
-  at_ = buffer_.data();
-  values_ = {at_, 0};
+  at_ = next_ = buffer_.data();
   filled_ = at_ + kept + count;
   refill_at_ = segment_.begin == segment_.end ? filled_ : filled_ - segment_.largest_record;
   return at_ < filled_;

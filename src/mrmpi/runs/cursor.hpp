@@ -22,7 +22,7 @@ class Cursor {
 
   /// False at the end of the segment.
   bool next() {
-    at_ = values_.data() + values_.size();
+    at_ = next_;
     if (at_ >= refill_at_ && !refill()) [[unlikely]] {
       return false;
     }
@@ -33,14 +33,18 @@ class Cursor {
     take_rest(in, key_is_new_ ? key_ : subkey_, shared_, head / 2);
     if (key_is_new_) {
       const std::uint64_t size = take_small_varint(in);
-      take_rest(in, subkey_, 0, size);
+      if (size > 0 || subkey_.size() > 0) take_rest(in, subkey_, 0, size);
     }
-    const std::uint64_t list = take_varint(in);
-    const char* after_count = in;
-    const std::uint64_t count = take_varint(after_count);
-    count_ = (list & 1U) != 0 ? count : 1;
-    in = (list & 1U) != 0 ? after_count : in;
+    const std::uint64_t list = take_small_varint(in);
     values_ = {in, list / 2};
+    // Whether a count follows is hard to predict, so one is read in any case. It is under 2^14.
+    in += list / 2;
+    const std::uint64_t many = list & 1U;
+    const std::uint64_t word = load<std::uint16_t>(in);
+    const std::uint64_t extra = ~word & 1U;
+    const std::uint64_t count = (word & (0xffU | -extra)) >> (1 + extra);
+    count_ = ((count - 1) & -many) + 1;
+    next_ = in + many + (many & extra);
     return true;
   }
 
@@ -59,7 +63,7 @@ class Cursor {
 
  private:
   static void take_rest(const char*& in, PaddedString& text, std::size_t shared, std::size_t size) {
-    copy_padded({in, size}, text.resize(shared + size) + shared);
+    copy_padded<32>({in, size}, text.resize(shared + size) + shared);
     in += size;
   }
   bool refill();
@@ -68,6 +72,7 @@ class Cursor {
   Segment segment_;
   std::vector<char> buffer_;
   const char* at_;
+  const char* next_;
   const char* filled_;
   /// A record that starts before this is whole in the buffer.
   const char* refill_at_;

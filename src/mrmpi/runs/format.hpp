@@ -16,10 +16,11 @@
 //            | varint(2 * size(rest)) shared rest values    a later one; rest is the subkey's
 //     key    = varint(2 * size(rest) + 1) shared rest
 //     values = varint(2 * size(list)) list                  one value
-//            | varint(2 * size(list) + 1) count list
+//            | varint(2 * size(list) + 1) list count
 //
 // A list of numbers holds zigzag varints of the differences, starting from 0. A list of strings
-// holds a varint size and the bytes of each. Long lists continue in further records.
+// holds a varint size and the bytes of each. A list ends with the value that takes it to 4 KiB, and
+// the rest continue in further records.
 
 namespace mrmpi {
 
@@ -113,23 +114,5 @@ struct ValueList {
     return {at - size, size};
   }
 };
-
-/// How many bytes `a` and `b` share at their start, given that they share the first `known`.
-inline std::size_t common_prefix(PaddedView a, PaddedView b, std::size_t known = 0) {
-  const std::size_t most = std::min(a.size(), b.size());
-  const auto differences = [&](std::size_t at) {
-    return load<std::uint64_t>(a.data() + at) ^ load<std::uint64_t>(b.data() + at);
-  };
-  // Sixteen bytes a step, with no branch on where in them the first difference is.
-  for (std::size_t at = known; at < most; at += 16) {
-    const std::uint64_t first = differences(at);
-    const std::uint64_t in_second = first == 0 ? UINT64_MAX : 0;
-    if (const std::uint64_t bits = first | (differences(at + 8) & in_second); bits != 0) {
-      const auto bytes = static_cast<std::size_t>(std::countr_zero(bits)) / 8;
-      return std::min(most, at + (in_second & 8U) + bytes);
-    }
-  }
-  return most;
-}
 
 }  // namespace mrmpi

@@ -33,7 +33,8 @@ EncodedValues Groups::take(Edge most) {
   const Edge edge = peek();
   if (edge > most) return {};
   const Cursor& top = merger_->top();
-  if (edge == Edge::subkey) subkey_.assign(top.subkey());
+  if (edge == Edge::subkey && top.subkey().size() + subkey_.size() > 0)
+    subkey_.assign(top.subkey());
   edge_ = Edge::taken;
   values_passed_ += top.count();
   return top.values();
@@ -53,6 +54,7 @@ bool Groups::next_key() {
   if (values > watch_over_) watch_over_ = watcher_(key(), values);
   if (edge_ != Edge::key) return false;
   key_.assign(merger_->top().key());
+  key_shared_ = merger_->shared();
   edge_ = Edge::subkey;
   ++keys_passed_;
   return true;

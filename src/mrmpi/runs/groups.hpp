@@ -44,6 +44,8 @@ class Groups {
   /// Without the partition's prefix. It lasts until the next key.
   [[nodiscard]] PaddedView key() const { return key_.view().substr(partitions_.prefix_bytes()); }
   [[nodiscard]] PaddedView run_key() const { return key_.view(); }
+  /// How many bytes run_key() shares with the one before.
+  [[nodiscard]] std::size_t key_shared() const { return key_shared_; }
   [[nodiscard]] PaddedView subkey() const { return subkey_.view(); }
 
   void watch_keys(KeyWatcher watcher) {
@@ -66,6 +68,7 @@ class Groups {
   Ticker ticker_;
   Edge edge_;
   PaddedString key_;
+  std::size_t key_shared_ = 0;
   PaddedString subkey_;
   KeyWatcher watcher_;
   std::uint64_t watch_over_ = UINT64_MAX;

@@ -18,7 +18,7 @@ constexpr std::size_t kMostFanIn = 4096;
 template <class Value>
 void copy_groups(Groups& groups, RunWriter& writer, Value (ValueList::*take)()) {
   while (groups.next_key()) {
-    writer.start_key(groups.run_key());
+    writer.start_key(groups.run_key(), groups.key_shared());
     while (groups.next_subkey()) {
       ValueList list(groups.next_in_subkey());
       writer.add(groups.subkey(), (list.*take)(), [&](Value& value) {
