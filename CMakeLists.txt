@@ -14,6 +14,7 @@ include(src/cmake/dependencies.cmake)
 include(src/cmake/report_page.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/mrmpi/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX /src/mrmpi/hdf5/module/)
 add_library(mrmpi_engine SHARED ${library_sources})
 add_library(mrmpi::mrmpi ALIAS mrmpi_engine)
 set_target_properties(mrmpi_engine PROPERTIES
@@ -46,6 +47,15 @@ target_compile_options(mrmpi_main INTERFACE $<$<CONFIG:>:-O3>)
 file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp)
 add_executable(mrmpi ${job_sources})
 target_link_libraries(mrmpi PRIVATE mrmpi::main)
+
+if(TARGET HDF5::HDF5)
+  file(GLOB hdf5_sources CONFIGURE_DEPENDS src/mrmpi/hdf5/module/*.cpp)
+  add_library(mrmpi_hdf5 MODULE ${hdf5_sources})
+  set_target_properties(mrmpi_hdf5 PROPERTIES OUTPUT_NAME mrmpi-hdf5)
+  target_link_libraries(mrmpi_hdf5 PRIVATE mrmpi::mrmpi mrmpi_dependencies HDF5::HDF5)
+  add_dependencies(mrmpi_main mrmpi_hdf5)
+  install(TARGETS mrmpi_hdf5 DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
 
 include(src/cmake/install.cmake)
 

@@ -51,12 +51,11 @@ target_link_libraries(mrmpi_dependencies INTERFACE
   ICU::uc ICU::i18n ICU::data
   external::isal BZip2::BZip2 LibLZMA::LibLZMA external::zstd LibArchive::LibArchive
   CLI11::CLI11 fmt::fmt simdjson::simdjson nlohmann_json::nlohmann_json
-  Threads::Threads ${CMAKE_DL_LIBS})
+  $<TARGET_NAME_IF_EXISTS:external::stemmer> Threads::Threads ${CMAKE_DL_LIBS})
 
-# Defines MACRO as 1 and links TARGET if it was found; otherwise defines it as 0 and says so.
-function(use_if_found target macro feature)
+# Defines MACRO as 1 if TARGET was found; otherwise defines it as 0 and says so.
+function(note_if_found target macro feature)
   if(TARGET ${target})
-    target_link_libraries(mrmpi_dependencies INTERFACE ${target})
     target_compile_definitions(mrmpi_dependencies INTERFACE ${macro}=1)
   else()
     message(STATUS "Building without ${feature}")
@@ -64,5 +63,5 @@ function(use_if_found target macro feature)
   endif()
 endfunction()
 
-use_if_found(external::stemmer MRMPI_HAVE_STEMMER "--stem, which needs libstemmer")
-use_if_found(HDF5::HDF5 MRMPI_HAVE_HDF5 "--format hdf5, which needs HDF5")
+note_if_found(external::stemmer MRMPI_HAVE_STEMMER "--stem, which needs libstemmer")
+note_if_found(HDF5::HDF5 MRMPI_HAVE_HDF5 "--format hdf5, which needs HDF5")

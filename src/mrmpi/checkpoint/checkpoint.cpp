@@ -1,11 +1,11 @@
 #include "mrmpi/checkpoint/checkpoint.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "mrmpi/base/archive.hpp"
 #include "mrmpi/base/file.hpp"
 #include "mrmpi/base/hash.hpp"
+#include "mrmpi/base/library.hpp"
 
 namespace mrmpi {
 
@@ -29,11 +29,7 @@ std::string objection(const std::optional<Stamp>& saved, const Stamp& now, bool 
 
 }  // namespace
 
-std::uint64_t hash_program() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&hash_program), &library);
-  return hash_file("/proc/self/exe") + 3 * hash_file(library.dli_fname);
-}
+std::uint64_t hash_program() { return hash_file("/proc/self/exe") + 3 * hash_file(library_path()); }
 
 Checkpoint open_checkpoint(const fs::path& folder, const Identity& identity, std::uint32_t parts,
                            bool parts_are_fixed) {

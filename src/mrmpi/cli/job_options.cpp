@@ -33,7 +33,7 @@ std::uint64_t parse_memory(const std::string& text) {
 }
 
 void check_hdf5(const Config& config) {
-  require_hdf5();
+  hdf5();
   if (config.compression != Compression::none) {
     throw UsageError("--compress is for text parts; leave out either it or --format hdf5");
   }

@@ -46,7 +46,6 @@ Budget plan_budget(const Settings& settings, std::uint64_t input_memory_bytes,
 
   const std::uint64_t rest = working - staged - records.limit_bytes * settings.record_cost;
   map.run_bytes = std::clamp(2 * share_bytes / kRunsPerShare, kQuickRunBytes, kGiB);
-  if (getenv("RUN")) map.run_bytes = atoi(getenv("RUN")) * kMiB;
   map.memory_bytes = std::min(rest / 8 * 7, map.run_bytes / 4 * 5 + staged + map.key_bytes);
   budget.store_bytes = rest - map.memory_bytes;
 

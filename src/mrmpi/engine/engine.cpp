@@ -164,7 +164,7 @@ class ChainRunner {
     manifest.properties["encoding"] = config_.input.encoding;
     if (part_files.hdf5) {
       world_.on_root([&] {
-        write_hdf5_entry(part_files.folder, manifest, config_.arguments, option_values(jobs_));
+        hdf5().write_entry(part_files.folder, manifest, config_.arguments, option_values(jobs_));
       });
     }
     return manifest;

@@ -153,7 +153,8 @@ Manifest reduce_phase(Stage& stage, const MapFacts& facts) {
 
   if (std::ranges::count(saved.finished, false) > 0) {
     const std::vector<Tally> tallies = running_tallies(stage.world, facts.tallies);
-    reduce_and_write(stage, exchange_runs(stage, saved.finished), tallies, saved.finished, saved.slices);
+    reduce_and_write(stage, exchange_runs(stage, saved.finished), tallies, saved.finished,
+                     saved.slices);
   }
   stage.recorder.counters["spilled_records"] += stage.runs.spilled_values();
   stage.recorder.counters["spilled_bytes"] += stage.store.spilled_bytes();

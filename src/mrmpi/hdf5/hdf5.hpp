@@ -1,6 +1,6 @@
 #pragma once
 
-// Results as HDF5. docs/hdf5.md has the layout. In a build without HDF5, each function throws.
+// Results as HDF5. docs/hdf5.md has the layout.
 
 #include <cstdint>
 #include <filesystem>
@@ -22,16 +22,18 @@ inline constexpr std::uint64_t kHdf5FormatVersion = 1;
 /// The values of a command's options, by name without dashes.
 using OptionValues = std::map<std::string, std::vector<std::string>>;
 
-/// Refuses --format hdf5 if this build can't write it.
-void require_hdf5();
-
-std::unique_ptr<Columns> create_hdf5_part(const std::filesystem::path& path);
-
-/// Writes and syncs the file that links to the manifest's parts, and adds it to the manifest.
-void write_hdf5_entry(const std::filesystem::path& result, Manifest& manifest,
+/// The code that calls HDF5. It is a module of its own, since loading HDF5's many libraries would
+/// double the time that every command takes to start.
+struct Hdf5 {
+  std::unique_ptr<Columns> (*create_part)(const std::filesystem::path& path);
+  /// Writes and syncs the file that links to the manifest's parts, and adds it to the manifest.
+  void (*write_entry)(const std::filesystem::path& result, Manifest& manifest,
                       const std::vector<std::string>& arguments, const OptionValues& options);
+  /// A part's columns, in the order in which they were added. The file is open while any lasts.
+  std::vector<StoredColumn> (*open_part)(const std::filesystem::path& path);
+};
 
-/// A part's columns, in the order in which they were added. The file is open while any lasts.
-std::vector<StoredColumn> open_hdf5_part(const std::filesystem::path& path);
+/// Loads it on first use. Throws UsageError in a build without HDF5.
+const Hdf5& hdf5();
 
 }  // namespace mrmpi

@@ -49,7 +49,7 @@ std::vector<std::string> PartFiles::names(std::uint32_t partition) const {
 
 std::unique_ptr<Sink> PartFiles::create(std::uint32_t partition) const {
   const std::vector<std::string> files = names(partition);
-  if (hdf5 && partition != partitions.side()) return create_hdf5_part(folder / files[0]);
+  if (hdf5 && partition != partitions.side()) return mrmpi::hdf5().create_part(folder / files[0]);
   std::unique_ptr<Sink> sink = std::make_unique<FileSink>(folder / files[0]);
   if (files.size() > 1) {
     return std::make_unique<BlockIndexer>(std::move(sink),

@@ -162,7 +162,7 @@ OpenPart read_index(StoredColumns columns, Postings postings) {
 
 OpenPart read_hdf5_as_text(const Result& result, const std::string& name) {
   const std::filesystem::path path = result.checked_path(name);
-  StoredColumns columns = open_hdf5_part(path);
+  StoredColumns columns = hdf5().open_part(path);
   if (columns.empty()) fail_damaged_result(path.native(), "it has no arrays");
 
   const auto* const syntax =

@@ -1,7 +1,5 @@
-#include "mrmpi/hdf5/hdf5.hpp"
-#include "mrmpi/hdf5/hdf5_file.hpp"
-
-#if MRMPI_HAVE_HDF5
+#include "mrmpi/hdf5/module/hdf5_file.hpp"
+#include "mrmpi/hdf5/module/module.hpp"
 
 namespace mrmpi {
 
@@ -31,5 +29,3 @@ void write_hdf5_entry(const std::filesystem::path& result, Manifest& manifest,
 }
 
 }  // namespace mrmpi
-
-#endif

@@ -1,12 +1,10 @@
-#include "mrmpi/hdf5/hdf5_file.hpp"
-
-#if MRMPI_HAVE_HDF5
+#include "mrmpi/hdf5/module/hdf5_file.hpp"
 
 #include <fmt/format.h>
 
 #include <charconv>
 
-#include "mrmpi/hdf5/hdf5.hpp"
+#include "mrmpi/hdf5/module/module.hpp"
 #include "mrmpi/result/result.hpp"
 
 namespace mrmpi {
@@ -34,8 +32,6 @@ herr_t note_cause(unsigned /*depth*/, const H5E_error2_t* entry, void* into) {
 }
 
 }  // namespace
-
-void require_hdf5() {}
 
 hid_t native_type(Element element) {
   switch (element) {
@@ -144,5 +140,3 @@ void Hdf5File::fail() const {
 }
 
 }  // namespace mrmpi
-
-#endif

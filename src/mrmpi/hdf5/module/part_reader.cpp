@@ -1,8 +1,6 @@
-#include "mrmpi/hdf5/hdf5.hpp"
-#include "mrmpi/hdf5/hdf5_file.hpp"
+#include "mrmpi/hdf5/module/hdf5_file.hpp"
+#include "mrmpi/hdf5/module/module.hpp"
 #include "mrmpi/result/result.hpp"
-
-#if MRMPI_HAVE_HDF5
 
 namespace mrmpi {
 
@@ -72,5 +70,3 @@ std::vector<StoredColumn> open_hdf5_part(const std::filesystem::path& path) {
 }
 
 }  // namespace mrmpi
-
-#endif

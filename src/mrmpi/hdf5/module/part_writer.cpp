@@ -2,11 +2,9 @@
 #include <array>
 #include <list>
 
-#include "mrmpi/hdf5/fletcher.hpp"
-#include "mrmpi/hdf5/hdf5.hpp"
-#include "mrmpi/hdf5/hdf5_file.hpp"
-
-#if MRMPI_HAVE_HDF5
+#include "mrmpi/hdf5/module/fletcher.hpp"
+#include "mrmpi/hdf5/module/hdf5_file.hpp"
+#include "mrmpi/hdf5/module/module.hpp"
 
 namespace mrmpi {
 
@@ -133,5 +131,3 @@ std::unique_ptr<Columns> create_hdf5_part(const std::filesystem::path& path) {
 }
 
 }  // namespace mrmpi
-
-#endif

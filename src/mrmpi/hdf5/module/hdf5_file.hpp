@@ -1,7 +1,5 @@
 #pragma once
 
-#if MRMPI_HAVE_HDF5
-
 #include <hdf5.h>
 
 #include <filesystem>
@@ -89,5 +87,3 @@ class Hdf5File {
 };
 
 }  // namespace mrmpi
-
-#endif

@@ -1,4 +1,4 @@
-#include "mrmpi/hdf5/fletcher.hpp"
+#include "mrmpi/hdf5/module/fletcher.hpp"
 
 #include <array>
 
