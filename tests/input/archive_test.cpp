@@ -2,7 +2,7 @@
 
 #include "input/packing.hpp"
 #include "input/reading.hpp"
-#include "mrmpi/input/documents.hpp"
+#include "mrmpi/input/sources.hpp"
 #include "support/catch.hpp"
 #include "support/temp_dir.hpp"
 

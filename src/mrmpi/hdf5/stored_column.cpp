@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "mrmpi/result/result.hpp"
+#include "mrmpi/output/damage.hpp"
 
 namespace mrmpi {
 

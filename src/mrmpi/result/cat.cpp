@@ -9,6 +9,7 @@
 #include "mrmpi/cli/tool.hpp"
 #include "mrmpi/hdf5/hdf5.hpp"
 #include "mrmpi/input/decompress.hpp"
+#include "mrmpi/output/damage.hpp"
 #include "mrmpi/result/hdf5_text.hpp"
 #include "mrmpi/result/line_merge.hpp"
 #include "mrmpi/result/standard_output.hpp"

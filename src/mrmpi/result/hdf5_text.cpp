@@ -8,6 +8,7 @@
 #include "mrmpi/hdf5/hdf5.hpp"
 #include "mrmpi/index/index_columns.hpp"
 #include "mrmpi/index/posting_writer.hpp"
+#include "mrmpi/output/damage.hpp"
 
 namespace mrmpi {
 

@@ -4,14 +4,13 @@
 
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/output/commit.hpp"
+#include "mrmpi/output/damage.hpp"
 
 namespace mrmpi {
 
 namespace fs = std::filesystem;
 
 namespace {
-
-constexpr std::string_view kCure = "copy the result again, or run the job again with --overwrite";
 
 /// Throws if that can't be told, as for lack of permission.
 bool is_there(const fs::path& path) {
@@ -58,7 +57,7 @@ fs::path Result::checked_path(const std::string& name) const {
   std::error_code error;
   const std::uint64_t size = fs::file_size(path, error);
   if (error == std::errc::no_such_file_or_directory) {
-    throw Error(fmt::format("{} is missing; {}", printable(path.native()), kCure));
+    throw Error(fmt::format("{} is missing; {}", printable(path.native()), kResultCure));
   }
   if (error) fail_on("read", path.native(), error.value());
   if (const std::uint64_t written = manifest_.files.at(name); size != written) {
@@ -66,10 +65,6 @@ fs::path Result::checked_path(const std::string& name) const {
                         fmt::format("it has {} bytes, and the job wrote {}", size, written));
   }
   return path;
-}
-
-void fail_damaged_result(std::string_view path, std::string_view fault) {
-  throw Error(fmt::format("{} is damaged ({}); {}", printable(path), fault, kCure));
 }
 
 }  // namespace mrmpi

@@ -28,7 +28,4 @@ class Result {
   Manifest manifest_;
 };
 
-/// Throws an Error for a file of a result: "PATH is damaged (FAULT); ...".
-[[noreturn]] void fail_damaged_result(std::string_view path, std::string_view fault);
-
 }  // namespace mrmpi

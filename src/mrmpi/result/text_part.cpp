@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mrmpi/output/damage.hpp"
 #include "mrmpi/output/part_files.hpp"
 
 namespace mrmpi {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "mrmpi/input/documents.hpp"
+#include "mrmpi/input/sources.hpp"
 #include "mrmpi/search/ranking.hpp"
 
 namespace mrmpi::search {

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "mrmpi/base/error.hpp"
+#include "mrmpi/output/damage.hpp"
 #include "mrmpi/output/part_files.hpp"
 
 namespace mrmpi::search {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "mrmpi/base/error.hpp"
-#include "mrmpi/input/documents.hpp"
+#include "mrmpi/input/sources.hpp"
 #include "mrmpi/search/source_lines.hpp"
 #include "mrmpi/text/lines.hpp"
 #include "mrmpi/text/lowercase.hpp"

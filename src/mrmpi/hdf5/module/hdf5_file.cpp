@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "mrmpi/hdf5/module/module.hpp"
-#include "mrmpi/result/result.hpp"
+#include "mrmpi/output/damage.hpp"
 
 namespace mrmpi {
 

@@ -1,6 +1,6 @@
 #include "mrmpi/hdf5/module/hdf5_file.hpp"
 #include "mrmpi/hdf5/module/module.hpp"
-#include "mrmpi/result/result.hpp"
+#include "mrmpi/output/damage.hpp"
 
 namespace mrmpi {
 

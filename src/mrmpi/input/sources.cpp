@@ -1,4 +1,4 @@
-#include "mrmpi/input/documents.hpp"
+#include "mrmpi/input/sources.hpp"
 
 #include <utility>
 
