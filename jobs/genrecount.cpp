@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <mrmpi/base/limits.hpp>
 #include <mrmpi/job.hpp>
 #include <mrmpi/text/csv.hpp>
 #include <mrmpi/text/lines.hpp>
@@ -48,7 +49,7 @@ class GenreCount : public mrmpi::Job<std::string, std::uint64_t> {
     } else if (const std::optional<PaddedView> field = last_field(line.text)) {
       if (!count(*field, out)) out.skip(line);
     } else if (!mrmpi::is_blank(line.text)) {
-      if (line.offset < kHeadBytes) table_ = CsvColumn::from_header(line.text, kHeading);
+      if (line.offset < mrmpi::kHeadBytes) table_ = CsvColumn::from_header(line.text, kHeading);
       if (!table_) out.skip(line);
     }
   }
@@ -92,9 +93,6 @@ class GenreCount : public mrmpi::Job<std::string, std::uint64_t> {
   }
 
   void reduce(Key genre, Values& counts, Output& out) override { out.write(genre, counts.sum()); }
-
-  /// How much of a file Settings::keep_whole sees.
-  static constexpr std::uint64_t kHeadBytes = 4096;
 
   bool map_only_ = false;
   mrmpi::TextCounts lists_;

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "mrmpi/base/error.hpp"
+#include "mrmpi/base/number.hpp"
 #include "mrmpi/hdf5/hdf5.hpp"
 
 namespace mrmpi {
@@ -13,13 +13,12 @@ namespace mrmpi {
 namespace {
 
 std::uint32_t parse_reducers(const std::string& text) {
-  std::uint32_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc() || *end != '\0' || count > Partitions::kMostParts) {
+  const auto count = parse_number<std::uint32_t>(text);
+  if (!count || *count > Partitions::kMostParts) {
     throw UsageError(fmt::format("--reducers takes a number from 0 to {}, not \"{}\"",
                                  Partitions::kMostParts, printable(text)));
   }
-  return count;
+  return *count;
 }
 
 std::uint64_t parse_memory(const std::string& text) {

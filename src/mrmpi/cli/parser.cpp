@@ -6,10 +6,10 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "mrmpi/base/error.hpp"
+#include "mrmpi/base/number.hpp"
 
 namespace mrmpi {
 
@@ -45,12 +45,12 @@ void assign(const Option& option, const std::string& text) {
         } else if constexpr (std::is_same_v<T, std::string>) {
           *variable = text;
         } else if constexpr (std::is_arithmetic_v<T>) {
-          const auto [end, error] =
-              std::from_chars(text.data(), text.data() + text.size(), *variable);
-          if (error != std::errc() || end != text.data() + text.size()) {
+          const auto number = parse_number<T>(text);
+          if (!number) {
             throw UsageError(fmt::format("{} takes a {}number, not \"{}\"", option.name,
                                          std::is_integral_v<T> ? "whole " : "", printable(text)));
           }
+          *variable = *number;
         } else {
           variable->push_back(text);
         }

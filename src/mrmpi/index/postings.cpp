@@ -1,6 +1,7 @@
 #include "mrmpi/index/postings.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace mrmpi {
 
@@ -11,6 +12,12 @@ bool is_special(char byte, char separator) {
 }
 
 }  // namespace
+
+std::optional<Postings> postings_named(std::string_view name) {
+  const auto* const syntax = std::ranges::find(kPostingSyntaxes, name, &PostingSyntax::name);
+  if (syntax == kPostingSyntaxes.end()) return std::nullopt;
+  return static_cast<Postings>(syntax - kPostingSyntaxes.begin());
+}
 
 bool needs_escaping(std::string_view name, const PostingSyntax& syntax) {
   return std::ranges::any_of(name, [&](char byte) { return is_special(byte, syntax.separator); });
@@ -32,6 +39,27 @@ PaddedView escape_name(std::string_view name, const PostingSyntax& syntax, Padde
   }
   buffer.resize(static_cast<std::size_t>(out - start));
   return buffer.view();
+}
+
+std::string escape_name(std::string_view name, char separator) {
+  PostingSyntax syntax = {};
+  syntax.separator = separator;
+  PaddedString buffer;
+  return std::string(escape_name(name, syntax, buffer));
+}
+
+std::string_view unescape_name(std::string_view escaped, std::string& buffer) {
+  if (escaped.find('%') == std::string_view::npos) return escaped;
+  buffer.clear();
+  for (std::size_t at = 0; at < escaped.size(); ++at) {
+    auto byte = static_cast<std::uint8_t>(escaped[at]);
+    if (byte == '%' && at + 2 < escaped.size()) {
+      std::from_chars(escaped.data() + at + 1, escaped.data() + at + 3, byte, 16);
+      at += 2;
+    }
+    buffer += static_cast<char>(byte);
+  }
+  return buffer;
 }
 
 }  // namespace mrmpi

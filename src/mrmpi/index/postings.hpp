@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "mrmpi/base/byte_set.hpp"
@@ -34,9 +36,18 @@ constexpr const PostingSyntax& syntax_of(Postings postings) {
   return kPostingSyntaxes[static_cast<std::size_t>(postings)];
 }
 
+/// The kind that a result's "postings" property names, if any.
+std::optional<Postings> postings_named(std::string_view name);
+
 bool needs_escaping(std::string_view name, const PostingSyntax& syntax);
 
 /// `name` as a posting has it, in `buffer`.
 PaddedView escape_name(std::string_view name, const PostingSyntax& syntax, PaddedString& buffer);
+
+/// `name` with `separator`, "%" and control bytes percent-encoded.
+std::string escape_name(std::string_view name, char separator);
+
+/// The inverse of escape_name. The view is of `escaped` or of `buffer`.
+std::string_view unescape_name(std::string_view escaped, std::string& buffer);
 
 }  // namespace mrmpi

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "mrmpi/base/byte_set.hpp"
+#include "mrmpi/base/limits.hpp"
 #include "mrmpi/base/padded.hpp"
 #include "mrmpi/base/units.hpp"
 #include "mrmpi/input/file_table.hpp"
@@ -22,10 +23,6 @@ struct Block {
   /// Where `text` starts in the file's text. A BOM counts as three bytes.
   std::uint64_t offset = 0;
 };
-
-/// The limits on a token and on a line, where --memory allows them.
-inline constexpr std::uint64_t kTokenLimitBytes = 16 * kMiB;
-inline constexpr std::uint64_t kLineLimitBytes = 256 * kMiB;
 
 struct RecordRules {
   /// The bytes that end a record. Without them records are lines, which end in LF, CRLF or CR.

@@ -6,6 +6,7 @@
 
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/file.hpp"
+#include "mrmpi/base/limits.hpp"
 #include "mrmpi/base/units.hpp"
 #include "mrmpi/input/decompress.hpp"
 #include "mrmpi/input/opener.hpp"
@@ -16,9 +17,6 @@
 namespace mrmpi {
 
 namespace {
-
-/// How much text keep_whole sees.
-constexpr std::size_t kHeadBytes = 4 * kKiB;
 
 /// The first bytes of `stream`, which will still give them.
 std::string peek(std::unique_ptr<Stream>& stream) {

@@ -166,10 +166,8 @@ OpenPart read_hdf5_as_text(const Result& result, const std::string& name) {
   StoredColumns columns = hdf5().open_part(path);
   if (columns.empty()) fail_damaged_result(path.native(), "it has no arrays");
 
-  const auto* const syntax =
-      std::ranges::find(kPostingSyntaxes, result.property("postings"), &PostingSyntax::name);
-  if (syntax != kPostingSyntaxes.end()) {
-    return read_index(std::move(columns), static_cast<Postings>(syntax - kPostingSyntaxes.begin()));
+  if (const auto postings = postings_named(result.property("postings"))) {
+    return read_index(std::move(columns), *postings);
   }
   for (const StoredColumn& each : columns) {
     if (each.size() == columns[0].size()) continue;

@@ -1,33 +1,27 @@
 #include "mrmpi/result/line_merge.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <deque>
 #include <limits>
 #include <queue>
 #include <utility>
 
+#include "mrmpi/base/limits.hpp"
+#include "mrmpi/base/number.hpp"
+
 namespace mrmpi {
 
 namespace {
 
-constexpr std::size_t kMostKeyBytes = 16 * kMiB;
-
-template <class T>
-bool parse_whole(std::string_view text, T& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
 /// Exact for 64-bit integers. What is no number comes first, and NaN goes by its sign.
 long double number_in(std::string_view key) {
   constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
-  if (std::int64_t whole = 0; parse_whole(key, whole)) return static_cast<long double>(whole);
-  if (std::uint64_t large = 0; parse_whole(key, large)) return static_cast<long double>(large);
-  double real = 0;
-  if (!parse_whole(key, real)) return -kInfinity;
-  return std::isnan(real) ? std::copysign(kInfinity, static_cast<long double>(real)) : real;
+  if (const auto whole = parse_number<std::int64_t>(key)) return static_cast<long double>(*whole);
+  if (const auto large = parse_number<std::uint64_t>(key)) return static_cast<long double>(*large);
+  const auto real = parse_number<double>(key);
+  if (!real) return -kInfinity;
+  return std::isnan(*real) ? std::copysign(kInfinity, static_cast<long double>(*real)) : *real;
 }
 
 /// A text at the start of a line.
@@ -41,7 +35,7 @@ class LineCursor {
     std::size_t size = 0;
     do {
       while (size < unread_.size() && unread_[size] != '\t' && unread_[size] != '\n') ++size;
-    } while (size == unread_.size() && size < kMostKeyBytes && read_more());
+    } while (size == unread_.size() && size < kTokenLimitBytes && read_more());
     key_ = unread_.substr(0, size);
     if (order_ == KeyOrder::number) number_ = number_in(key_);
     return !unread_.empty();
@@ -77,7 +71,7 @@ class LineCursor {
   /// Keeps what is unread.
   bool read_more() {
     const std::size_t kept = unread_.size();
-    const std::size_t room = std::clamp(2 * kept, kMergeBufferBytes, kMostKeyBytes);
+    const std::size_t room = std::clamp(2 * kept, kMergeBufferBytes, kTokenLimitBytes);
     if (room + kPadding == buffer_.size()) {
       std::memmove(buffer_.data(), unread_.data(), kept);
     } else {

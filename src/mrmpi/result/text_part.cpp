@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mrmpi/input/sources.hpp"
 #include "mrmpi/output/damage.hpp"
 #include "mrmpi/output/part_files.hpp"
 
@@ -40,21 +41,6 @@ class VerifiedStream final : public Stream {
   std::uint64_t next_block_ = 0;
   PaddedString block_;
   std::string_view unread_;
-};
-
-class PlainStream final : public Stream {
- public:
-  explicit PlainStream(const std::filesystem::path& path) : file_(File::open(path)) {}
-
-  std::size_t read(std::span<char> into) override {
-    const std::size_t count = file_.read_at(offset_, into);
-    offset_ += count;
-    return count;
-  }
-
- private:
-  File file_;
-  std::uint64_t offset_ = 0;
 };
 
 }  // namespace
@@ -116,7 +102,7 @@ void TextPart::fail(std::uint64_t offset) const {
 
 std::unique_ptr<Stream> read_text_part(const Result& result, const std::string& name) {
   if (result.has(block_index_name(name))) return std::make_unique<VerifiedStream>(result, name);
-  return std::make_unique<PlainStream>(result.checked_path(name));
+  return open_decompressed(result.checked_path(name));
 }
 
 }  // namespace mrmpi

@@ -11,10 +11,7 @@ namespace mrmpi::search {
 
 namespace {
 
-std::string escaped(std::string_view name) {
-  PaddedString buffer;
-  return std::string(escape_name(name, syntax_of(Postings::offsets), buffer));
-}
+constexpr char kSeparator = syntax_of(Postings::offsets).separator;
 
 }  // namespace
 
@@ -39,7 +36,7 @@ ContextFinder::ContextFinder(Index& index, const std::string& root)
 void ContextFinder::locate(const Query& query, std::span<const Ranked> ranked) {
   offsets_.clear();
   for (const Ranked& each : ranked) {
-    offsets_.try_emplace(escaped(index_.documents().name(each.document)));
+    offsets_.try_emplace(escape_name(index_.documents().name(each.document), kSeparator));
   }
   add_offsets(query);
 }
@@ -62,7 +59,7 @@ void ContextFinder::add_offsets(const Query& query) {
 
 std::vector<MatchingLine> ContextFinder::lines_of(DocumentId document) {
   const std::string name = index_.documents().name(document);
-  std::vector<std::uint64_t>& offsets = offsets_.at(escaped(name));
+  std::vector<std::uint64_t>& offsets = offsets_.at(escape_name(name, kSeparator));
   if (offsets.empty()) return {};
   std::ranges::sort(offsets);
 

@@ -6,6 +6,7 @@
 
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/hash.hpp"
+#include "mrmpi/index/postings.hpp"
 #include "mrmpi/output/damage.hpp"
 #include "mrmpi/text/scan.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "mrmpi/index/postings.hpp"
 #include "mrmpi/text/utf8.hpp"
 
 namespace mrmpi::search {
@@ -12,22 +13,15 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string escaped(std::string_view name, char separator) {
-  PostingSyntax syntax = {};
-  syntax.separator = separator;
-  PaddedString buffer;
-  return std::string(escape_name(name, syntax, buffer));
-}
-
 double points(Score score) { return static_cast<double>(score) / kScoreUnit; }
 
 }  // namespace
 
 std::string as_text(const Match& match) {
   if (!match.lines) {
-    return fmt::format("{}\t{:.6f}\n", escaped(match.name, '\t'), points(match.score));
+    return fmt::format("{}\t{:.6f}\n", escape_name(match.name, '\t'), points(match.score));
   }
-  const std::string name = escaped(match.name, ':');
+  const std::string name = escape_name(match.name, ':');
   std::string text;
   for (const MatchingLine& line : *match.lines) {
     text += fmt::format("{}:{}:{}\n", name, line.number, line.text);
@@ -50,8 +44,8 @@ std::string as_json(const Match& match) {
 }
 
 std::string as_trec(const Match& match, std::string_view query_id, std::uint64_t place) {
-  return fmt::format("{} Q0 {} {} {:.6f} mrmpi\n", escaped(query_id, ' '), escaped(match.name, ' '),
-                     place, points(match.score));
+  return fmt::format("{} Q0 {} {} {:.6f} mrmpi\n", escape_name(query_id, ' '),
+                     escape_name(match.name, ' '), place, points(match.score));
 }
 
 }  // namespace mrmpi::search

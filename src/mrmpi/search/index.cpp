@@ -20,9 +20,8 @@ constexpr std::size_t kMostPrefixDocuments = 5'000'000;
 Postings searchable_postings(const Result& result) {
   const std::string folder = printable(result.folder().native());
   const Manifest& manifest = result.manifest();
-  const auto syntax =
-      std::ranges::find(kPostingSyntaxes, result.property("postings"), &PostingSyntax::name);
-  if (syntax == kPostingSyntaxes.end()) {
+  const std::optional<Postings> postings = postings_named(result.property("postings"));
+  if (!postings) {
     throw Error(fmt::format(
         "{} is a result of {}, not an index; make one with invertedindex, frequencyindex or "
         "positionindex",
@@ -38,7 +37,7 @@ Postings searchable_postings(const Result& result) {
         "and --format, or print this result with `mrmpi cat`",
         folder, printable(manifest.parts[0]), printable(manifest.job)));
   }
-  return static_cast<Postings>(syntax - kPostingSyntaxes.begin());
+  return *postings;
 }
 
 std::uint64_t counter(const Result& result, const std::string& name) {

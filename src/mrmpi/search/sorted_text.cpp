@@ -1,22 +1,10 @@
 #include "mrmpi/search/sorted_text.hpp"
 
-#include <charconv>
+#include <utility>
+
+#include "mrmpi/index/postings.hpp"
 
 namespace mrmpi::search {
-
-std::string_view unescape_name(std::string_view escaped, std::string& buffer) {
-  if (escaped.find('%') == std::string_view::npos) return escaped;
-  buffer.clear();
-  for (std::size_t at = 0; at < escaped.size(); ++at) {
-    auto byte = static_cast<std::uint8_t>(escaped[at]);
-    if (byte == '%' && at + 2 < escaped.size()) {
-      std::from_chars(escaped.data() + at + 1, escaped.data() + at + 3, byte, 16);
-      at += 2;
-    }
-    buffer += static_cast<char>(byte);
-  }
-  return buffer;
-}
 
 SortedText::SortedText(const Result& result, const std::string& name, Keys keys)
     : text_(std::make_shared<TextPart>(result, name)), reader_(text_), keys_(keys) {}

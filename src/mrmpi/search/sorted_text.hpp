@@ -9,9 +9,6 @@
 
 namespace mrmpi::search {
 
-/// The inverse of escape_name. The view is of `escaped` or of `buffer`.
-std::string_view unescape_name(std::string_view escaped, std::string& buffer);
-
 /// A file of lines `key<TAB>...` in key order, seen as pages. A page has the lines that follow the
 /// line feeds of one block, so it may be empty; page 0 also has the first line.
 class SortedText {

@@ -62,7 +62,7 @@ class StartStep final : public Step {
  private:
   template <class T>
   void append_number(PaddedView key, PaddedView text) {
-    const std::optional<T> number = parse_number<T>(trim(text));
+    const std::optional<T> number = parse_hadoop_number<T>(trim(text));
     if (!number) {
       throw Error(fmt::format("aggregate needs a {}number for the key \"{}\", not \"{}\"",
                               std::is_integral_v<T> ? "whole " : "", printable(key, 100),

@@ -10,6 +10,7 @@
 
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/units.hpp"
+#include "mrmpi/text/lines.hpp"
 
 namespace mrmpi::streaming {
 
@@ -30,14 +31,6 @@ std::size_t read_some(Pipe& pipe, std::span<char> into) {
   if (count < 0 && errno != EAGAIN && errno != EINTR) fail_on("read", "a child's pipe");
   if (count == 0) pipe.close(Pipe::reading);
   return count > 0 ? static_cast<std::size_t>(count) : 0;
-}
-
-/// The size of the whole lines in `text`, given that none ends before `from`. A CR at the very end
-/// may be half of a CRLF.
-std::size_t whole_lines(std::string_view text, std::size_t from) {
-  if (text.ends_with('\r')) text.remove_suffix(1);
-  const std::size_t last = text.substr(from).find_last_of("\n\r");
-  return last == std::string_view::npos ? 0 : from + last + 1;
 }
 
 }  // namespace

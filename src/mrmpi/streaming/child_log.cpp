@@ -52,7 +52,7 @@ void ChildLog::end_line() {
 bool ChildLog::count(std::string_view update) {
   const Strings fields = split_at(update, ",");
   if (fields.size() != 3) return false;
-  const auto amount = parse_number<std::int64_t>(fields[2]);
+  const auto amount = parse_hadoop_number<std::int64_t>(fields[2]);
   if (!amount) return false;
   if (*amount == 0) return true;
   std::uint64_t& counter = context_.counter(printable(fields[0] + '.' + fields[1]));

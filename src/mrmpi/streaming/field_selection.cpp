@@ -21,9 +21,10 @@ std::optional<Ranges> parse_ranges(std::string_view list, bool is_value) {
   std::optional<std::size_t> rest_from;
   for (const std::string& item : split_at(list, ",")) {
     const std::size_t dash = item.find('-');
-    const auto first = parse_number<std::uint16_t>(dash == 0 ? "0" : item.substr(0, dash));
-    const auto last =
-        dash == std::string::npos ? first : parse_number<std::uint16_t>(item.substr(dash + 1));
+    const auto first = parse_hadoop_number<std::uint16_t>(dash == 0 ? "0" : item.substr(0, dash));
+    const auto last = dash == std::string::npos
+                          ? first
+                          : parse_hadoop_number<std::uint16_t>(item.substr(dash + 1));
     if (first && last) {
       ranges.push_back({*first, *last});
     } else if (first && dash + 1 == item.size()) {

@@ -59,7 +59,7 @@ std::optional<KeyFields::Range> KeyFields::parse_range(std::string_view text) {
   Range range;
   bool valid = true;
   const auto read_count = [&] {
-    const auto number = parse_number<std::uint32_t>(take_all(text, kDigits));
+    const auto number = parse_hadoop_number<std::uint32_t>(take_all(text, kDigits));
     valid = valid && number;
     return number.value_or(0);
   };

@@ -9,7 +9,7 @@ namespace mrmpi::streaming {
 std::uint32_t PairCodec::part_of(PaddedView key, std::uint32_t parts) const {
   if (!partitioner && !offset_keys) return hadoop_partition(key, parts);
   const std::uint64_t hash =
-      partitioner ? partitioner->hash(key) : parse_number<std::uint64_t>(key).value_or(0);
+      partitioner ? partitioner->hash(key) : parse_hadoop_number<std::uint64_t>(key).value_or(0);
   return static_cast<std::uint32_t>(hash & INT32_MAX) % parts;
 }
 

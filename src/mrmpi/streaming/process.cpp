@@ -93,7 +93,7 @@ void kill_session(pid_t leader) {
   std::error_code unknown;
   for (std::filesystem::directory_iterator at("/proc", unknown), end; at != end;
        at.increment(unknown)) {
-    const auto pid = parse_number<pid_t>(at->path().filename().native());
+    const auto pid = parse_hadoop_number<pid_t>(at->path().filename().native());
     if (pid && getsid(*pid) == leader) kill(*pid, SIGKILL);
   }
 }

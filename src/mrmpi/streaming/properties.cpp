@@ -134,7 +134,7 @@ std::uint64_t Properties::number(std::string_view name, std::uint64_t otherwise,
                                  std::uint64_t least) {
   const std::optional<std::string> value = find(name);
   if (!value) return otherwise;
-  const auto parsed = parse_number<std::uint64_t>(*value);
+  const auto parsed = parse_hadoop_number<std::uint64_t>(*value);
   if (!parsed || *parsed < least)
     refuse_value(name, fmt::format("a number from {}", least), *value);
   return *parsed;

@@ -71,7 +71,7 @@ void StreamingJob::map(const Record& block, Emitter& out) {
     return dynamic_cast<CommandStep&>(*steps_).add_lines(block.text);
   }
   reader_->read(block, [&](PaddedView key, PaddedView value) {
-    if (!steps_) steps_ = tasks_->map(out, parse_number<std::uint64_t>(key).value_or(0));
+    if (!steps_) steps_ = tasks_->map(out, parse_hadoop_number<std::uint64_t>(key).value_or(0));
     steps_->add(key, value);
     if (++pairs_ == plan_->input.lines_per_map) finish_steps();
   });

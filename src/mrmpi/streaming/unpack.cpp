@@ -9,7 +9,7 @@
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/file.hpp"
 #include "mrmpi/base/units.hpp"
-#include "mrmpi/input/decompress.hpp"
+#include "mrmpi/input/sources.hpp"
 
 namespace mrmpi::streaming {
 
@@ -18,14 +18,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// libarchive doesn't check gzip's CRC.
-void verify_compression(const fs::path& source) {
-  const Codec codec = format_of(source.native()).codec;
-  if (codec == Codec::none) return;
-  ReadContext context;
-  const auto file = std::make_shared<const File>(File::open(source));
-  decompress(read_range(file, 0, file->size(), context), codec, source.native(), context)
-      ->skip(UINT64_MAX);
-}
+void verify_compression(const fs::path& source) { open_decompressed(source)->skip(UINT64_MAX); }
 
 }  // namespace
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "mrmpi/base/number.hpp"
 
 namespace mrmpi::streaming {
 
@@ -38,12 +39,9 @@ std::string local_path(std::string_view uri);
 
 /// Nothing unless all of `text` is a number. It may start with a plus.
 template <class T>
-std::optional<T> parse_number(std::string_view text) {
+std::optional<T> parse_hadoop_number(std::string_view text) {
   take_prefix(text, "+");
-  T number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
+  return parse_number<T>(text);
 }
 
 }  // namespace mrmpi::streaming

@@ -20,6 +20,14 @@ class LineSplitter {
   std::vector<PaddedView> lines_;
 };
 
+/// The size of the whole lines in `text`, given that none ends before `from`. A CR at the very end
+/// may be half of a CRLF.
+inline std::size_t whole_lines(std::string_view text, std::size_t from) {
+  if (text.ends_with('\r')) text.remove_suffix(1);
+  const std::size_t last = text.substr(from).find_last_of("\n\r");
+  return last == std::string_view::npos ? 0 : from + last + 1;
+}
+
 /// Whether `byte` is in kWhitespace.
 constexpr bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "mrmpi/base/byte_set.hpp"
+#include "mrmpi/base/limits.hpp"
 #include "mrmpi/base/padded.hpp"
-#include "mrmpi/base/units.hpp"
 #include "mrmpi/text/scan.hpp"
 
 namespace mrmpi {
 
 /// No key may be longer, so no memory is spent on getting a longer word right.
-inline constexpr std::size_t kLongestTermBytes = 16 * kMiB;
+inline constexpr std::size_t kLongestTermBytes = kTokenLimitBytes;
 
 /// The start of a text, and the edges of the words in it. Only a single word makes it longer than
 /// kWindowBytes.
