@@ -24,6 +24,8 @@ struct Option {
   bool required = false;
   /// What --help calls the value.
   std::string value_name{};
+  /// If false, a checkpoint is used whatever the value.
+  bool affects_result = true;
 
   /// The variable's value as text.
   [[nodiscard]] std::vector<std::string> values() const;

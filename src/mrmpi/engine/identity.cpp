@@ -26,6 +26,7 @@ Identity identify(const Config& config, AnyJob& job, const Settings& settings,
 
   std::vector<std::string> watched = settings.watched_files;
   for (const Option& option : job.options()) {
+    if (!option.affects_result) continue;
     const std::vector<std::string> values = option.values();
     identity[option.name] = hash_bytes(pack(values));
     if (option.names_file) watched.insert(watched.end(), values.begin(), values.end());

@@ -100,7 +100,10 @@ Options Flags::options() {
       flag("--archives", "FILE[#NAME],...", &archive_lists, "The same, unpacked"),
       flag("--cmdenv", "NAME=VALUE", &environment, "Set a variable for the commands"),
       flag("-D", "NAME=VALUE", &definitions, "Set a Hadoop property, or one of your own"),
-      {"--verbose", &verbose, "Pass on what the commands write to stderr"},
+      {.name = "--verbose",
+       .target = &verbose,
+       .help = "Pass on what the commands write to stderr",
+       .affects_result = false},
   };
 }
 

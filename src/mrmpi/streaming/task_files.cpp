@@ -23,6 +23,18 @@ bool is_file(const fs::path& path, int access_mode) {
 /// "a" for "./a/b.py".
 std::string first_name(const fs::path& path) { return *path.lexically_normal().begin(); }
 
+/// Whether `path` is below /dev or /proc, where contents differ from run to run.
+bool is_volatile(const fs::path& path) {
+  const std::string full = fs::absolute(path).lexically_normal();
+  return full.starts_with("/dev/") || full.starts_with("/proc/");
+}
+
+/// Whether a shell would write to the word that follows `before`.
+bool ends_in_redirection(std::string_view before) {
+  const std::size_t last = before.find_last_not_of(" \t'\"&|");
+  return last != std::string_view::npos && before[last] == '>';
+}
+
 }  // namespace
 
 void TaskFiles::ship(std::string_view uri, bool is_archive) {
@@ -57,9 +69,14 @@ Executable TaskFiles::find_command(std::string_view role, std::string_view comma
   Executable found = {
       fmt::format("the {} \"{}\"", role, printable(command)), split_command(command), {}};
   if (found.words.empty()) throw UsageError(fmt::format("{} is empty", found.title));
+  for (const std::string& word : found.words) note_word(word, false);
   // Parting at a shell's punctuation also finds the files in sh -c '...'.
-  for (const std::string& word : found.words) note_word(word);
-  for (const std::string& word : split_at(command, " \t\n'\"|&;()<>=")) note_word(word);
+  std::size_t at = 0;
+  for (const std::string& word : split_at(command, " \t\n'\"|&;()<>=")) {
+    at = command.find(word, at);
+    note_word(word, ends_in_redirection(command.substr(0, at)));
+    at += word.size();
+  }
 
   const std::string& name = found.words[0];
   if (const auto shipped = shipped_.find(first_name(name)); shipped != shipped_.end()) {
@@ -94,10 +111,12 @@ void TaskFiles::watch(const fs::path& path) {
   if (is_file(path, R_OK)) watched_.insert(fs::absolute(path).lexically_normal());
 }
 
-void TaskFiles::note_word(const std::string& word) {
-  if (const std::optional<fs::path> program = find_program(word)) watch(*program);
+void TaskFiles::note_word(const std::string& word, bool is_written) {
+  if (!is_written && !is_volatile(word)) {
+    if (const std::optional<fs::path> program = find_program(word)) watch(*program);
+    watch(word);
+  }
   if (!is_file(word, F_OK)) return;
-  watch(word);
   const std::string name = first_name(word);
   if (name != "/" && name != ".." && !shipped_.contains(name)) mentioned_.insert(name);
 }

@@ -46,7 +46,8 @@ class TaskFiles {
 
   [[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& word) const;
   void watch(const std::filesystem::path& path);
-  void note_word(const std::string& word);
+  /// The result doesn't depend on a file that `is_written`.
+  void note_word(const std::string& word, bool is_written);
 
   Strings search_path_;
   std::map<std::string, Shipped> shipped_;
