@@ -58,7 +58,9 @@ class GenreCount : public mrmpi::Job<std::string, std::uint64_t> {
     if (mrmpi::is_blank(line.text)) return;
     if (table_->open_lines() == 0) row_start_.offset = line.offset;
     const std::optional<CsvColumn::Row> row = table_->read(line.text);
-    if (!row || row->cell == kHeading) return;  // Joined files repeat their header.
+    if (!row) return;
+    // Joined files repeat their header.
+    if (row->cell && CsvColumn::is_heading(*row->cell, kHeading)) return;
     if (!row->cell || !count(*row->cell, out)) skip_row(row->lines, out);
   }
 

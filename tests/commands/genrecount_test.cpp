@@ -87,5 +87,9 @@ TEST_CASE("genrecount gives the same counts on several ranks") {
   CHECK(count_genres(input, 3).lines == Lines{"Drama\t50000", "War\t50000"});
 }
 
+TEST_CASE("genrecount passes over a repeated header in any case") {
+  CHECK(count_genres("id,Genres\n1,War\nid,Genres\nid, GENRES \n2,War\n").lines == Lines{"War\t2"});
+}
+
 }  // namespace
 }  // namespace mrmpi::test

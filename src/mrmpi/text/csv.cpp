@@ -28,7 +28,7 @@ std::optional<CsvColumn> CsvColumn::from_header(std::string_view line, std::stri
       table.read_cell(rest, &table.cell_);
       const PaddedView heading = trim(table.cell_.view());
       if (!heading.empty()) ++named;
-      if (!found && lowercase(heading) == lowercase(name)) {
+      if (!found && is_heading(heading, name)) {
         found = true;
         table.column_ = table.width_;
       }
@@ -38,6 +38,13 @@ std::optional<CsvColumn> CsvColumn::from_header(std::string_view line, std::stri
     if (found && named > 1 && !table.quoted_) return table;
   }
   return std::nullopt;
+}
+
+bool CsvColumn::is_heading(PaddedView cell, std::string_view name) {
+  const auto lower = [](char byte) {
+    return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
+  };
+  return std::ranges::equal(std::string_view(trim(cell)), name, {}, lower, lower);
 }
 
 bool CsvColumn::has_header(std::string_view text, std::string_view name) {

@@ -21,6 +21,8 @@ class CsvColumn {
 
   /// The column that `line` heads with `name`, in any ASCII case, if it names another one too.
   static std::optional<CsvColumn> from_header(std::string_view line, std::string_view name);
+  /// Whether `cell` is `name`, apart from ASCII case and whitespace at its ends.
+  static bool is_heading(PaddedView cell, std::string_view name);
   /// Whether any line of `text` is such a header.
   static bool has_header(std::string_view text, std::string_view name);
 
