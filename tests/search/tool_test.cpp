@@ -177,5 +177,17 @@ TEST_CASE_METHOD(Searched, "an index without terms or documents finds nothing") 
   CHECK(names("x* OR NOT x").empty());
 }
 
+TEST_CASE_METHOD(Searched, "a long query opens each part once, past the soft limit on files") {
+  std::string words;
+  for (int word = 0; word < 1000; ++word) words += "w" + std::to_string(word) + " ";
+  dir.write("in/a", words);
+  index({"invertedindex", "--reducers", "100"});
+  const Result result = run({"sh", "-c", "ulimit -Sn 64 && ulimit -Hn 256 && exec \"$@\"", "sh",
+                             kMrmpiProgram, "search", dir / "out", words});
+  INFO(result.err);
+  CHECK(result.status == 0);
+  CHECK(result.out.starts_with("a\t"));
+}
+
 }  // namespace
 }  // namespace mrmpi::test

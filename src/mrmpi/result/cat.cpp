@@ -1,4 +1,3 @@
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -6,6 +5,7 @@
 #include <utility>
 
 #include "mrmpi/base/environment.hpp"
+#include "mrmpi/base/open_files.hpp"
 #include "mrmpi/cli/tool.hpp"
 #include "mrmpi/hdf5/hdf5.hpp"
 #include "mrmpi/input/decompress.hpp"
@@ -50,13 +50,7 @@ class Spill final : private Sink {
 };
 
 /// Raises the limit on open files as far as it goes. A part can take two.
-std::size_t most_open_parts() {
-  rlimit files = {};
-  getrlimit(RLIMIT_NOFILE, &files);
-  const rlimit raised = {files.rlim_max, files.rlim_max};
-  if (setrlimit(RLIMIT_NOFILE, &raised) == 0) files = raised;
-  return std::max<std::size_t>(files.rlim_cur / 3, 1);
-}
+std::size_t most_open_parts() { return std::max<std::size_t>(raise_open_file_limit() / 3, 1); }
 
 class Cat final : public Tool {
  public:

@@ -6,7 +6,10 @@ namespace mrmpi::search {
 
 std::shared_ptr<SortedText> Dictionary::open(std::uint32_t part) {
   return parts_.get(part, [&] {
-    return SortedText(result_, result_.manifest().parts.at(part), SortedText::Keys::plain);
+    std::shared_ptr<TextPart> text = texts_[part].lock();
+    if (!text) text = std::make_shared<TextPart>(result_, result_.manifest().parts.at(part));
+    texts_[part] = text;
+    return SortedText(std::move(text), SortedText::Keys::plain);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string_view>
+#include <unordered_map>
 
 #include "mrmpi/search/posting_reader.hpp"
 #include "mrmpi/search/sorted_text.hpp"
@@ -42,6 +43,8 @@ class Dictionary {
   const Result& result_;
   Postings postings_;
   Cache<std::uint32_t, SortedText> parts_{kMostOpenParts};
+  /// A reader can keep a part open after parts_ has dropped it.
+  std::unordered_map<std::uint32_t, std::weak_ptr<TextPart>> texts_;
 };
 
 }  // namespace mrmpi::search

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "mrmpi/base/open_files.hpp"
 #include "mrmpi/cli/tool.hpp"
 #include "mrmpi/output/text_buffer.hpp"
 #include "mrmpi/result/standard_output.hpp"
@@ -35,6 +36,7 @@ class SearchTool final : public Tool {
 
   void run(const Arguments& operands) override {
     check_usage(operands);
+    raise_open_file_limit();  // Each word of a query keeps its part open.
     Index index(operands[0], queries_file_.empty() ? kCacheForOne : kCacheForMany);
     Analyzer analyzer(index.token_rules());
     if (queries_file_.empty()) {

@@ -7,7 +7,10 @@
 namespace mrmpi::search {
 
 SortedText::SortedText(const Result& result, const std::string& name, Keys keys)
-    : text_(std::make_shared<TextPart>(result, name)), reader_(text_), keys_(keys) {}
+    : SortedText(std::make_shared<TextPart>(result, name), keys) {}
+
+SortedText::SortedText(std::shared_ptr<TextPart> text, Keys keys)
+    : text_(std::move(text)), reader_(text_), keys_(keys) {}
 
 std::uint64_t SortedText::page_start(std::uint64_t page) {
   return page == 0 ? 0 : line_start_from(*text_, page);

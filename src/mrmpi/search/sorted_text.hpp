@@ -16,6 +16,7 @@ class SortedText {
   enum class Keys : std::uint8_t { plain, escaped };
 
   SortedText(const Result& result, const std::string& name, Keys keys);
+  SortedText(std::shared_ptr<TextPart> text, Keys keys);
 
   /// As many as the file has blocks.
   [[nodiscard]] std::uint64_t page_count() const { return text_->block_count(); }
