@@ -1,8 +1,11 @@
+#include <sys/stat.h>
+
 #include "generators.hpp"
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/text/csv.hpp"
 #include "mrmpi/text/documents.hpp"
 #include "mrmpi/text/lines.hpp"
+#include "mrmpi/text/source_lines.hpp"
 #include "mrmpi/text/stopwords.hpp"
 #include "mrmpi/text/utf8.hpp"
 #include "support/temp_dir.hpp"
@@ -164,6 +167,26 @@ TEST_CASE("a stop-word file that can't be read is named") {
   const TempDir folder;
   CHECK_THROWS_WITH(read_stopwords(folder / "absent"), ContainsSubstring("absent"));
   CHECK_THROWS_WITH(read_stopwords(folder.path()), ContainsSubstring("regular file"));
+}
+
+TEST_CASE("a named pipe of stop words is refused without waiting") {
+  const TempDir folder;
+  REQUIRE(mkfifo((folder / "pipe").c_str(), 0600) == 0);
+  CHECK_THROWS_WITH(read_stopwords(folder / "pipe"), ContainsSubstring("regular file"));
+}
+
+TEST_CASE("read_lines names a line that is past its limit") {
+  const std::size_t limit = GENERATE(10U, 65'533U, 200'000U);
+  const auto count_lines = [&](std::size_t bytes) {
+    std::uint64_t lines = 0;
+    const auto text = prepend("a\n" + std::string(bytes, 'x') + "\r\nb");
+    read_lines(
+        *text, "f", [&](const SourceLine&) { return ++lines > 0; }, limit);
+    return lines;
+  };
+  CHECK(count_lines(limit) == 3);
+  CHECK_THROWS_WITH(count_lines(limit + 1), StartsWith("line 2 of f is over"));
+  CHECK_THROWS_WITH(count_lines(5 * limit), StartsWith("line 2 of f is over"));
 }
 
 }  // namespace

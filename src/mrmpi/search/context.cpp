@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "mrmpi/base/error.hpp"
-#include "mrmpi/search/source_lines.hpp"
+#include "mrmpi/text/source_lines.hpp"
 
 namespace mrmpi::search {
 
@@ -68,7 +68,7 @@ std::vector<MatchingLine> ContextFinder::lines_of(DocumentId document) {
   std::vector<MatchingLine> lines;
   auto next = offsets.begin();
   if (source.size == stamp.size && source.mtime_ns == stamp.mtime_ns) {
-    read_lines(*source.text, [&](const SourceLine& line) {
+    read_lines(*source.text, (root_ / name).native(), [&](const SourceLine& line) {
       if (*next < line.offset) return false;
       const std::uint64_t end = line.offset + line.text.size();
       if (*next < end) {

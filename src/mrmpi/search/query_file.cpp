@@ -7,10 +7,9 @@
 #include <set>
 
 #include "mrmpi/base/error.hpp"
-#include "mrmpi/input/sources.hpp"
-#include "mrmpi/search/source_lines.hpp"
 #include "mrmpi/text/lines.hpp"
 #include "mrmpi/text/lowercase.hpp"
+#include "mrmpi/text/source_lines.hpp"
 #include "mrmpi/text/utf8.hpp"
 
 namespace mrmpi::search {
@@ -67,10 +66,8 @@ class QueryFile {
 }  // namespace
 
 std::vector<NamedQuery> read_query_file(const std::string& path, Analyzer& analyzer) {
-  const std::filesystem::path full = std::filesystem::absolute(path);
-  Documents folder(full.parent_path(), "");
   QueryFile file(analyzer);
-  read_lines(*folder.open(full.filename().native()).text, [&](const SourceLine& line) {
+  read_lines(path, [&](const SourceLine& line) {
     try {
       file.add(line);
     } catch (const Error& error) {

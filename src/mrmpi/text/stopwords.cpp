@@ -1,15 +1,13 @@
 #include "mrmpi/text/stopwords.hpp"
 
 #include <fmt/format.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <filesystem>
 
 #include "mrmpi/base/error.hpp"
-#include "mrmpi/base/file.hpp"
 #include "mrmpi/base/units.hpp"
 #include "mrmpi/text/lines.hpp"
+#include "mrmpi/text/source_lines.hpp"
 #include "mrmpi/text/utf8.hpp"
 #include "mrmpi/text/window.hpp"
 
@@ -18,21 +16,9 @@ namespace {
 
 constexpr std::uint64_t kLargestListBytes = 16 * kMiB;
 
-/// The file's text without its BOM, and as UTF-8 if the BOM names another encoding.
-std::string read_text(const std::string& path) {
-  if (File::open(path).size() > kLargestListBytes || !std::filesystem::is_regular_file(path)) {
-    throw Error(fmt::format("--stopwords takes a regular file of up to {}, which {} is not",
-                            format_size(kLargestListBytes), printable(path)));
-  }
-  const std::string bytes = read_file(path);
-  const auto size = static_cast<std::int32_t>(bytes.size());
-  std::int32_t bom = 0;
-  UErrorCode status = U_ZERO_ERROR;
-  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &bom, &status);
-  if (encoding == nullptr || std::string_view(encoding) == "UTF-8") return bytes.substr(bom);
-  std::string text;
-  icu::UnicodeString(bytes.data() + bom, size - bom, encoding).toUTF8String(text);
-  return text;
+[[noreturn]] void refuse_list(const std::string& path) {
+  throw Error(fmt::format("--stopwords takes a regular file of up to {}, which {} is not",
+                          format_size(kLargestListBytes), printable(path)));
 }
 
 void append_words(PaddedView line, std::vector<std::string>& words) {
@@ -47,18 +33,18 @@ void append_words(PaddedView line, std::vector<std::string>& words) {
 }  // namespace
 
 std::vector<std::string> read_stopwords(const std::string& path) {
-  const PaddedString text(read_text(path));
-  LineSplitter splitter;
+  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) refuse_list(path);
   std::vector<std::string> words;
-  std::size_t number = 0;
-  for (const PaddedView line : splitter.split(text.view())) {
-    ++number;
-    if (!is_clean_utf8(line)) {
+  const auto add_line = [&](const SourceLine& line) {
+    if (line.offset + line.text.size() > kLargestListBytes) refuse_list(path);
+    if (!is_clean_utf8(line.text)) {
       throw Error(fmt::format("line {} of {} is not UTF-8 text: {}; save the stop words as UTF-8",
-                              number, printable(path), printable(line, 40)));
+                              line.number, printable(path), printable(line.text, 40)));
     }
-    append_words(trim(line), words);
-  }
+    append_words(trim(line.text), words);
+    return true;
+  };
+  read_lines(path, add_line, kLargestListBytes);
   return words;
 }
 
