@@ -165,5 +165,22 @@ TEST_CASE_METHOD(Streaming, "aggregate has all of Hadoop's functions") {
                                            "uu\t1", "x\t-7"});
 }
 
+TEST_CASE_METHOD(Streaming, "a counter may be negative") {
+  dir.write("in/a", "x\n");
+  CHECK(parts({"-mapper", "sh -c 'echo reporter:counter:g,n,-1234 >&2; cat'"}) == Parts{"x\t\n"});
+  CHECK_THAT(last.err, ContainsSubstring("g.n: -1,234"));
+  CHECK_THAT(dir.read("out/_meta/report.json"), ContainsSubstring("-1234"));
+}
+
+TEST_CASE_METHOD(Streaming, "the limit on counters spans a rank's splits") {
+  dir.write("in/a", "a\n");
+  dir.write("in/b", "a\n");
+  const Arguments flags = {"-mapper", "sh -c 'read g; seq -f reporter:counter:$g,%g,1 1000 >&2'"};
+  CHECK(parts(flags) == Parts{""});
+  dir.write("in/b", "b\n");
+  std::filesystem::remove_all(dir / "out");
+  CHECK_THAT(failure(flags), ContainsSubstring("over 1000 counters"));
+}
+
 }  // namespace
 }  // namespace mrmpi::test

@@ -29,7 +29,7 @@ Json counters_json(const Report& report) {
   for (const auto& [name, count] : report.job_counters) {
     std::string free_name = as_text(name);
     while (counters.contains(free_name)) free_name.insert(0, "job.");
-    counters[free_name] = count;
+    counters[free_name] = static_cast<std::int64_t>(count);
   }
   return counters;
 }

@@ -15,6 +15,13 @@ std::string row(std::string_view label, std::string_view text) {
   return fmt::format("  {:<8} {}\n", label, text);
 }
 
+/// A job's counter is two's complement. fmt::group_digits takes no sign.
+std::string signed_digits(std::uint64_t count) {
+  const bool is_negative = static_cast<std::int64_t>(count) < 0;
+  return fmt::format("{}{}", is_negative ? "-" : "",
+                     fmt::group_digits(is_negative ? -count : count));
+}
+
 std::string job_counter_rows(const Counters& counters) {
   std::string rows;
   std::size_t shown = 0;
@@ -23,7 +30,7 @@ std::string job_counter_rows(const Counters& counters) {
       return rows + row("", fmt::format("and {} more in the report", counters.size() - shown));
     }
     rows += row(shown++ == 0 ? "counted" : "",
-                fmt::format("{}: {}", printable(name, 80), fmt::group_digits(count)));
+                fmt::format("{}: {}", printable(name, 80), signed_digits(count)));
   }
   return rows;
 }

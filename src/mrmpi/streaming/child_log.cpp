@@ -55,12 +55,13 @@ bool ChildLog::count(std::string_view update) {
   const auto amount = parse_hadoop_number<std::int64_t>(fields[2]);
   if (!amount) return false;
   if (*amount == 0) return true;
-  std::uint64_t& counter = context_.counter(printable(fields[0] + '.' + fields[1]));
-  if (counter == 0 && *amount > 0 && ++new_counters_ > kMostCounters) {
+  const std::string name = printable(fields[0] + '.' + fields[1]);
+  rules_.counter_names.insert(name);
+  if (rules_.counter_names.size() > kMostCounters) {
     throw Error(fmt::format("a command reported over {} counters; write such counts as output",
                             kMostCounters));
   }
-  counter += static_cast<std::uint64_t>(*amount);
+  context_.counter(name) += static_cast<std::uint64_t>(*amount);
   return true;
 }
 

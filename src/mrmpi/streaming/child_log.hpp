@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,8 @@ struct LogRules {
   std::string reporter_prefix;
   /// Other lines, and status lines, go on to our stderr.
   bool verbose = false;
+  /// The counters that all of this rank's commands have reported, whose number is limited.
+  mutable std::set<std::string> counter_names{};
 };
 
 /// Reads a child's stderr in bounded memory: counts its counters, and keeps its status and end.
@@ -35,7 +38,6 @@ class ChildLog {
   std::string line_;
   std::string status_;
   std::string tail_;
-  std::size_t new_counters_ = 0;
 };
 
 }  // namespace mrmpi::streaming
