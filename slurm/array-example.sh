@@ -4,7 +4,8 @@
 #
 #   array-example.sh 1-12 news counts -n16
 #
-# Options after OUTPUT go to sbatch for each task of the array. Prints the last step's job id.
+# Options after OUTPUT go to sbatch for each task of the array, and for the last step, which runs as
+# one task. Prints the last step's job id.
 set -euo pipefail
 
 if (($# < 3)); then
@@ -17,12 +18,13 @@ array=$(sbatch --parsable --array="$indexes" "${@:4}" \
   "$(dirname "$0")/mrmpi.sbatch" wordcount "$input/%a" "$output/%a")
 
 # A task that is requeued hasn't ended, so afterok waits for its last run.
-sbatch --parsable --job-name=total --dependency="afterok:${array%;*}" --kill-on-invalid-dep=yes \
-  /dev/stdin "$output" <<'EOF'
+sbatch --parsable "${@:4}" -N1 -n1 --job-name=total --dependency="afterok:${array%;*}" \
+  --kill-on-invalid-dep=yes /dev/stdin "$output" <<'EOF'
 #!/bin/bash
 set -euo pipefail
 export LC_ALL=C
 cat "$1"/*/part-r-* |
   awk -F '\t' '{ sum[$1] += $2 } END { for (word in sum) printf "%s\t%.0f\n", word, sum[word] }' |
-  sort >"$1/total.tsv"
+  sort >"$1/total.tsv.partial"
+mv "$1/total.tsv.partial" "$1/total.tsv"
 EOF

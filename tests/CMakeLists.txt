@@ -86,3 +86,5 @@ add_test(NAME hosts COMMAND ${cluster}/hosts.sh 4 ${cluster}/hosts_test.sh)
 add_test(NAME slurm COMMAND ${cluster}/hosts.sh 4 ${cluster}/slurm.sh ${cluster}/slurm_test.sh)
 set_tests_properties(hosts slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
   ENVIRONMENT "${mpi_environment};MRMPI=$<TARGET_FILE:mrmpi>;TEST_JOBS=$<TARGET_FILE:test_jobs>")
+
+add_test(NAME array_example COMMAND ${cluster}/array_example_test.sh)
