@@ -22,6 +22,7 @@ dependencies:
   - libhwy
   - liblzma-devel
   - nlohmann_json
+  - procps-ng
   - simdjson
   - xxhash
   - zstd

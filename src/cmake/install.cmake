@@ -40,7 +40,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Builds inverted indexes and runs MapReduce jobs on a laptop or a cluster.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, procps")
 # These are for building one's own jobs.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libboost-dev")
 include(CPack)
