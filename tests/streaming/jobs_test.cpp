@@ -182,5 +182,11 @@ TEST_CASE_METHOD(Streaming, "the limit on counters spans a rank's splits") {
   CHECK_THAT(failure(flags), ContainsSubstring("over 1000 counters"));
 }
 
+TEST_CASE_METHOD(Streaming, "--format hdf5 is refused before a command runs") {
+  dir.write("in/a", "x\n");
+  CHECK_THAT(failure({"-mapper", "false", "--format", "hdf5"}, 2),
+             ContainsSubstring("--format hdf5"));
+}
+
 }  // namespace
 }  // namespace mrmpi::test

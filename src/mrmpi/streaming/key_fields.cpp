@@ -101,7 +101,8 @@ std::uint32_t KeyFields::hash(std::string_view key) const {
   if (!has_options_) return java_string_hash(key);
   std::uint32_t hash = 0;
   for (const Range& range : ranges_) {
-    for (const char byte : select(key, range).value_or("")) {
+    const std::string_view selected = select(key, range).value_or("");
+    for (const char byte : selected) {
       hash = 31 * hash + static_cast<std::uint32_t>(static_cast<std::int8_t>(byte));
     }
   }

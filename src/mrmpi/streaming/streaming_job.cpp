@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "mrmpi/base/error.hpp"
 #include "mrmpi/input/block_reader.hpp"
 #include "mrmpi/streaming/aggregate.hpp"
 
 namespace mrmpi::streaming {
 
 void StreamingJob::configure(Setup& setup) {
+  if (setup.columns) throw UsageError("streaming writes lines of text; leave out --format hdf5");
   plan_ = std::make_unique<Plan>(flags_, setup.map_only);
   const Plan& plan = *plan_;
   setup.records = Records::line_blocks;
