@@ -15,10 +15,9 @@ namespace {
 
 class DecompressedFile final : public Stream {
  public:
-  explicit DecompressedFile(const std::string& path) {
+  DecompressedFile(const std::string& path, Codec codec) {
     const std::shared_ptr<const File> file = open_input(path);
-    bytes_ = decompress(read_range(file, 0, file->size(), context_), format_of(path).codec, path,
-                        context_);
+    bytes_ = decompress(read_range(file, 0, file->size(), context_), codec, path, context_);
   }
 
   std::size_t read(std::span<char> into) override { return bytes_->read(into); }
@@ -66,7 +65,11 @@ Entry Documents::locate(std::string_view name) {
 }
 
 std::unique_ptr<Stream> open_decompressed(const fs::path& path) {
-  return std::make_unique<DecompressedFile>(path);
+  return std::make_unique<DecompressedFile>(path, format_of(path.native()).codec);
+}
+
+std::unique_ptr<Stream> open_raw(const fs::path& path) {
+  return std::make_unique<DecompressedFile>(path, Codec::none);
 }
 
 }  // namespace mrmpi

@@ -45,4 +45,7 @@ class Documents {
 /// A file's bytes, decompressed if its extension says so and otherwise unchanged.
 std::unique_ptr<Stream> open_decompressed(const std::filesystem::path& path);
 
+/// A file's bytes as they are stored.
+std::unique_ptr<Stream> open_raw(const std::filesystem::path& path);
+
 }  // namespace mrmpi

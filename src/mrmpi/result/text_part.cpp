@@ -102,7 +102,7 @@ void TextPart::fail(std::uint64_t offset) const {
 
 std::unique_ptr<Stream> read_text_part(const Result& result, const std::string& name) {
   if (result.has(block_index_name(name))) return std::make_unique<VerifiedStream>(result, name);
-  return open_decompressed(result.checked_path(name));
+  return open_raw(result.checked_path(name));
 }
 
 }  // namespace mrmpi

@@ -42,7 +42,7 @@ class TextPart {
   std::vector<BlockEntry> page_;
 };
 
-/// All of a plain text file of a result, verified if it has a block index.
+/// The stored bytes of a text file of a result, verified if it has a block index.
 std::unique_ptr<Stream> read_text_part(const Result& result, const std::string& name);
 
 }  // namespace mrmpi
