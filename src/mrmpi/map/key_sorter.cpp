@@ -6,7 +6,7 @@ namespace mrmpi {
 
 namespace {
 
-constexpr std::ptrdiff_t kBatch = 128;
+constexpr std::ptrdiff_t kBatch = 32;
 constexpr std::size_t kFewItems = 12;
 
 bool tied(const SortItem& a, const SortItem& b) {
@@ -19,7 +19,7 @@ std::span<const SortItem> KeySorter::next_batch() {
   SortItem* last = next_ + std::min(kBatch, end_ - next_);
   while (last != end_ && tied(last[-1], *last)) ++last;
   const std::span<SortItem> batch(std::exchange(next_, last), last);
-  for (const SortItem& item : batch.first(std::min<std::size_t>(batch.size(), 4 * kBatch))) {
+  for (const SortItem& item : std::span(next_, next_ + std::min(kBatch, end_ - next_))) {
     __builtin_prefetch(arena_.base + entry_of(item));
     __builtin_prefetch(arena_.base + entry_of(item) + 63);
   }
@@ -58,7 +58,10 @@ void KeySorter::settle(Tie tie) {
   const PaddedView first = text(items[0]);
   std::size_t shared = first.size();
   std::size_t longest = 0;
-  for (const SortItem& item : items) {
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    __builtin_prefetch(arena_.base + entry_of(items[std::min(i + kBatch, items.size() - 1)]) +
+                       sizeof(KeyEntry));
+    const SortItem& item = items[i];
     if (shared > tie.depth) shared = common_prefix(first.substr(0, shared), text(item), tie.depth);
     longest = std::max(longest, text(item).size());
   }

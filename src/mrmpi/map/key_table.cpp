@@ -9,18 +9,34 @@ namespace {
 
 constexpr std::size_t kShortKey = PendingPair::kShortKey;
 constexpr std::size_t kLeastBytes = 32 * 1024;
+/// How many pairs a step runs ahead of the next, which is the time that its fetch has.
+constexpr std::size_t kLead = 32;
 /// The lowest bit of each slot's tag.
 constexpr std::uint64_t kSlotOnes = 0x010101010101;
 
-using Bytes16 [[gnu::vector_size(16)]] = std::uint64_t;
+using Bytes16 = PendingPair::Bytes16;
 
 std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
   const __uint128_t product = __uint128_t{a} * b;
   return static_cast<std::uint64_t>(product >> 64U) ^ static_cast<std::uint64_t>(product);
 }
 
-std::size_t short_size(const PendingPair& pair) {
-  return std::min<std::size_t>(pair.head.size(), kShortKey);
+std::uint64_t hash_of(const PendingPair& pair) {
+  const auto word = [&](std::size_t i) { return pair.start[i / 2][i % 2]; };
+  return (mix(word(0) ^ 0xb492b66fbe98f273, word(1) ^ 0x9e3779b97f4a7c15) +
+          mix(word(2) ^ 0xc2b2ae3d27d4eb4f, word(3) ^ 0x85ebca77c2b2ae63) + pair.head.bits()) *
+         0xd6e8feb86659fd93;
+}
+
+/// Never true of a long key.
+bool holds_short_key(const char* entry, const PendingPair& pair) {
+  const auto half = [&](std::size_t i) {
+    return (load<Bytes16>(entry + sizeof(KeyEntry) + 16 * i) &
+            leading_ones<Bytes16>(pair.head.size() & kShortKey, 16 * i)) ^
+           pair.start[i];
+  };
+  const Bytes16 bytes = half(0) | half(1);
+  return (bytes[0] | bytes[1] | (load<EntryHead>(entry).bits() ^ pair.head.bits())) == 0;
 }
 
 /// Sets the top bit of each slot's byte that equals `tag`. Past the first, some may be set wrongly.
@@ -41,54 +57,36 @@ KeyTable::KeyTable(std::size_t bytes)
 
 void KeyTable::clear() { std::memset(memory_.data(), 0, memory_.size()); }
 
-void KeyTable::find_homes(std::span<const PendingPair> pairs) {
-  const std::span<const Bucket> buckets = buckets_;
-  Home* home = homes_.data();
-  for (const PendingPair& pair : pairs) {
-    const auto word = [&, size = short_size(pair)](std::size_t i) {
-      return pair.start[i] & leading_ones<std::uint64_t>(size, 8 * i);
-    };
-    const std::uint64_t hash =
-        (mix(word(0) ^ 0xb492b66fbe98f273, word(1) ^ 0x9e3779b97f4a7c15) +
-         mix(word(2) ^ 0xc2b2ae3d27d4eb4f, word(3) ^ 0x85ebca77c2b2ae63) + pair.head.bits()) *
-        0xd6e8feb86659fd93;
-    const auto bucket = static_cast<std::uint32_t>((hash >> 32U) * buckets.size() >> 32U);
-    *home++ = {bucket, std::max(static_cast<std::uint32_t>(hash) >> 24U, 1U)};
-    __builtin_prefetch(&buckets[bucket]);
-  }
-}
-
-/// Takes the first slot with the key's tag, or else the last slot, which is mostly free.
-void KeyTable::guess_entries(std::size_t count, const char* base) {
-  constexpr std::uint64_t kLastSlot = std::uint64_t{0x80} << 8 * (kSlots - 1);
-  const Bucket* buckets = buckets_.data();
-  for (std::size_t i = 0; i < count; ++i) {
-    const Bucket& bucket = buckets[homes_[i].bucket];
-    const std::uint32_t entry =
-        bucket.entries[first_slot(slots_with(bucket.tags, homes_[i].tag) | kLastSlot)];
-    entries_[i] = entry;
-    __builtin_prefetch(base + entry);
-    __builtin_prefetch(base + entry + sizeof(KeyEntry) + kShortKey - 1);
-  }
-}
-
 /// Returns the pairs whose guess was wrong, or whose key is long.
-std::span<const std::uint32_t> KeyTable::check_guesses(std::span<const PendingPair> pairs,
-                                                       const char* base) {
+std::span<const std::uint32_t> KeyTable::guess(std::span<const PendingPair> pairs,
+                                               const char* base) {
+  const std::span<const Bucket> buckets = buckets_;
   std::uint32_t* unsettled = unsettled_.data();
-  for (std::uint32_t i = 0; i < pairs.size(); ++i) {
-    const PendingPair& pair = pairs[i];
-    const char* entry = base + entries_[i];
-    const auto half = [&, size = short_size(pair)](std::size_t at) {
-      return (load<Bytes16>(entry + sizeof(KeyEntry) + at) ^ load<Bytes16>(&pair.start[at / 8])) &
-             leading_ones<Bytes16>(size, at);
-    };
-    const Bytes16 bytes = half(0) | half(16);
-    const std::uint64_t differences = bytes[0] | bytes[1] |
-                                      (load<EntryHead>(entry).bits() ^ pair.head.bits()) |
-                                      (pair.head.size() - short_size(pair));
-    *unsettled = i;
-    unsettled += differences != 0 ? 1 : 0;
+
+  const auto find_home = [&](std::size_t i) {
+    const std::uint64_t hash = hash_of(pairs[i]);
+    const auto bucket = static_cast<std::uint32_t>((hash >> 32U) * buckets.size() >> 32U);
+    homes_[i] = {bucket, std::max(static_cast<std::uint32_t>(hash) >> 24U, 1U)};
+    __builtin_prefetch(&buckets[bucket]);
+  };
+  // Takes the first slot with the key's tag, or else the last slot, which is mostly free.
+  const auto pick_entry = [&](std::size_t i) {
+    constexpr std::uint64_t kLastSlot = std::uint64_t{0x80} << 8 * (kSlots - 1);
+    const Bucket& bucket = buckets[homes_[i].bucket];
+    entries_[i] = bucket.entries[first_slot(slots_with(bucket.tags, homes_[i].tag) | kLastSlot)];
+    __builtin_prefetch(base + entries_[i]);
+    __builtin_prefetch(base + entries_[i] + sizeof(KeyEntry) + kShortKey);
+  };
+  const auto check_entry = [&](std::size_t i) {
+    *unsettled = static_cast<std::uint32_t>(i);
+    unsettled += holds_short_key(base + entries_[i], pairs[i]) ? 0 : 1;
+  };
+
+  // An index below 0 wraps, and so fails its test.
+  for (std::size_t i = 0; i < pairs.size() + 2 * kLead; ++i) {
+    if (i < pairs.size()) find_home(i);
+    if (i - kLead < pairs.size()) pick_entry(i - kLead);
+    if (i - 2 * kLead < pairs.size()) check_entry(i - 2 * kLead);
   }
   return {unsettled_.data(), unsettled};
 }
@@ -112,11 +110,9 @@ inline bool KeyTable::find_or_add(const PendingPair& pair, PaddedView key, Home 
 
 KeyTable::Found KeyTable::intern(std::span<const PendingPair> pairs, const char* long_keys,
                                  Arena& arena) {
-  find_homes(pairs);
-  guess_entries(pairs.size(), arena.base);
   Arena local = arena;  // Stores to its memory can't be taken to change a copy.
   std::uint32_t* firsts = unsettled_.data();
-  for (const std::uint32_t i : check_guesses(pairs, arena.base)) {
+  for (const std::uint32_t i : guess(pairs, arena.base)) {
     const PendingPair& pair = pairs[i];
     const char* text = pair.head.size() > kShortKey
                            ? long_keys + pair.long_key_at

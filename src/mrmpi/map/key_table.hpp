@@ -11,10 +11,20 @@ namespace mrmpi {
 
 /// A pair that waits to be looked up.
 struct PendingPair {
-  static constexpr std::size_t kShortKey = 32;
+  static constexpr std::size_t kShortKey = 31;
 
-  /// A short key and whatever followed it; or a long key's hash, and zeros.
-  alignas(16) std::array<std::uint64_t, kShortKey / 8> start;
+  using Bytes16 [[gnu::vector_size(16)]] = std::uint64_t;
+
+  void set_short_key(PaddedView key) {
+    const auto half = [&](std::size_t at) {
+      return load<Bytes16>(key.data() + at) & leading_ones<Bytes16>(key.size(), at);
+    };
+    start = {half(0), half(16)};
+  }
+  void set_long_key(std::uint64_t hash) { start = {Bytes16{hash}, Bytes16{0, UINT64_MAX}}; }
+
+  /// A short key and zeros; or a long key's hash, and a last byte that no short key has.
+  std::array<Bytes16, 2> start;
   std::uint64_t value;
   EntryHead head;
   /// Where a long key is, in the bytes that come with the batch.
@@ -23,12 +33,11 @@ struct PendingPair {
 
 /// Finds the entry of each key in an Arena, and adds those that are new.
 ///
-/// It works on a batch in passes, each of which fetches the memory that the next one needs. The
-/// passes that see every pair don't branch on the data; they leave the few pairs that they can't
-/// settle to a last, general one.
+/// It first guesses each pair's entry, in steps that don't branch on the data and that fetch ahead
+/// what the next one needs. Only the few pairs whose guess was wrong take a general search.
 class KeyTable {
  public:
-  static constexpr std::size_t kMostPairs = 128;
+  static constexpr std::size_t kMostPairs = 512;
 
   struct Found {
     /// For each pair.
@@ -61,10 +70,7 @@ class KeyTable {
     std::uint32_t tag;
   };
 
-  void find_homes(std::span<const PendingPair> pairs);
-  void guess_entries(std::size_t count, const char* base);
-  std::span<const std::uint32_t> check_guesses(std::span<const PendingPair> pairs,
-                                               const char* base);
+  std::span<const std::uint32_t> guess(std::span<const PendingPair> pairs, const char* base);
   /// Returns whether the key was new.
   bool find_or_add(const PendingPair& pair, PaddedView key, Home home, Arena& arena,
                    std::uint32_t& entry);

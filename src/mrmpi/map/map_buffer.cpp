@@ -48,7 +48,7 @@ MapBuffer::Staged MapBuffer::stage(std::string_view bytes, std::uint64_t limit, 
 
 void MapBuffer::stage_key(PaddedView key, PendingPair& pair) {
   pair.long_key_at = static_cast<std::uint32_t>(stage(key, limits_.key_bytes, "key") >> 32U);
-  pair.start = {hash_bytes(key)};
+  pair.set_long_key(hash_bytes(key));
 }
 
 void MapBuffer::set_subkey(std::string_view subkey) {

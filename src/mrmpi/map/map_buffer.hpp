@@ -34,8 +34,9 @@ class MapBuffer {
     PendingPair* pair = next_;
     pair->value = number;
     pair->head = EntryHead(kind, key.size());
-    std::memcpy(pair->start.data(), key.data(), PendingPair::kShortKey);
-    if (key.size() > PendingPair::kShortKey) [[unlikely]] {
+    if (key.size() <= PendingPair::kShortKey) [[likely]] {
+      pair->set_short_key(key);
+    } else {
       stage_key(key, *pair);
     }
     if ((next_ = pair + 1) >= batch_end_) [[unlikely]] {

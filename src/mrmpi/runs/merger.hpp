@@ -65,10 +65,11 @@ class Merger {
 
   /// Returns the winner, and leaves the loser in `waiting` with a code against the winner.
   Entry match(Entry entry, Entry& waiting) const {
-    const Entry low = std::min(entry, waiting);
-    const Entry high = std::max(entry, waiting);
-    waiting = high;
-    if (code_of(low) == code_of(high) && code_of(low) != kEqual && code_of(low) != kExhausted) {
+    // Compilers turn std::min into a branch here, which would go wrong half the time.
+    const Entry differences = entry ^ waiting;
+    const Entry low = waiting ^ (differences & -static_cast<Entry>(entry < waiting));
+    waiting = low ^ differences;
+    if (code_of(differences) == 0 && code_of(low) != kEqual && code_of(low) != kExhausted) {
       return break_tie(low, waiting);
     }
     return low;
