@@ -112,3 +112,29 @@ TEST_CASE("a chain and a map-only run continue too") {
   CHECK((joined(job.out) == joined(job.dir / "straight")));
   CHECK(counter(job.out, "bytes_read") < counter(job.dir / "straight", "bytes_read") * 3 / 4);
 }
+
+TEST_CASE("a job whose input keeps changing isn't requeued for ever") {
+  const Indexing job(400'000);
+  for (const int status : {75, 75, 1}) {
+    job.dir.write(
+        "input",
+        job.text + std::string(fs::file_size(job.dir / "input") - job.text.size() + 1, '\n'));
+    CHECK(job.run(0, kCheckpoint, fault("pread 5 stop /input")).status == status);
+  }
+  job.check_finished(job.run(0, kCheckpoint));
+}
+
+TEST_CASE("a chain keeps its first run's number of parts") {
+  const Indexing job(400'000);
+  const Arguments command = {"top", "--checkpoint", job.dir / "input", job.out};
+  CHECK(test_jobs(3, command, {"FAULT=pread 2 stop /input"}).status == 75);
+  REQUIRE(test_jobs(0, command).status == 0);
+  CHECK(read_parts(job.out).size() == 3);
+}
+
+TEST_CASE("the records of finished parts aren't sent again") {
+  const Indexing job(400'000, 8);
+  CHECK(job.run(0, kCheckpoint, fault("rename 7 stop /slice-")).status == 75);
+  job.check_finished(job.run(3, kCheckpoint));
+  CHECK(counter(job.out, "reduce_shuffle_bytes") < job.text.size() / 4);
+}

@@ -166,3 +166,22 @@ TEST_CASE("an owner on another host is judged by its heartbeat, and is harmless 
   CHECK(sleeper.wait().status == 1);
   job.check_finished(successor);
 }
+
+TEST_CASE("--overwrite replaces all of a compressed result of Hadoop's") {
+  const Indexing job(1000);
+  job.dir.write("out/_SUCCESS", "");
+  job.dir.write("out/part-r-00007.gz", "");
+  job.check_finished(job.run(0, {"--overwrite"}));
+}
+
+TEST_CASE("an option's file that only one rank lacks ends the job") {
+  const Indexing job(1000);
+  job.dir.write("stopwords-0", "a");
+  const Result result =
+      start_ranks(2, "sh",
+                  {"-c", R"(exec "$0" positionindex --stopwords "$1-$PMIX_RANK" "$2" "$3")",
+                   kTestJobsProgram, job.dir / "stopwords", job.dir / "input", job.out})
+          .wait();
+  CHECK(result.status == 1);
+  CHECK(occurrences(result.err, "stopwords-1: No such file") == 1);
+}

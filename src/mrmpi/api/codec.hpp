@@ -57,7 +57,7 @@ struct ValueCodec {
     } else if constexpr (kIsString<T>) {
       return value;
     } else {
-      return std::string_view(pack_into(buffer, value));
+      return pack_into(buffer, value);
     }
   }
   static View<T> take(ValueList& list) {

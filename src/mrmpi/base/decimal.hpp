@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -15,15 +16,18 @@ namespace detail {
 inline constexpr std::uint64_t kEightDigits = 100'000'000;
 inline constexpr std::uint64_t kAsciiZeros = 0x3030303030303030;
 
-/// The eight digits of `value`, one to a byte with the first in the lowest. Each step divides all
-/// lanes at once, by multiplying.
+/// Each number's four digits, one to a byte with the first in the lowest.
+inline constexpr auto kFourDigits = [] {
+  std::array<std::uint32_t, 10'000> table{};
+  for (std::uint32_t n = 0; n < table.size(); ++n) {
+    table[n] = n / 1000 | n / 100 % 10 << 8U | n / 10 % 10 << 16U | n % 10 << 24U;
+  }
+  return table;
+}();
+
 inline std::uint64_t spread_digits(std::uint64_t value) {
   const std::uint64_t high = static_cast<std::uint32_t>(value) / 10'000;
-  const std::uint64_t fours = high | (value - high * 10'000) << 32U;
-  const std::uint64_t hundreds = (fours * 5243 >> 19U) & 0x0000007f0000007f;
-  const std::uint64_t twos = hundreds | (fours - hundreds * 100) << 16U;
-  const std::uint64_t tens = (twos * 103 >> 10U) & 0x000f000f000f000f;
-  return tens | (twos - tens * 10) << 8U;
+  return kFourDigits[high] | std::uint64_t{kFourDigits[value - high * 10'000]} << 32U;
 }
 
 inline char* put_short_decimal(char* out, std::uint64_t value) {

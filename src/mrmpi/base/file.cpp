@@ -11,6 +11,7 @@
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/base/hash.hpp"
 #include "mrmpi/base/padded.hpp"
+#include "mrmpi/base/units.hpp"
 
 namespace mrmpi {
 
@@ -132,11 +133,11 @@ std::optional<std::string> read_sealed_file(const fs::path& path) {
 
 std::uint64_t hash_range(const File& file, std::uint64_t offset, std::uint64_t size,
                          const std::function<void(std::string_view)>& use) {
-  std::vector<char> buffer(kHashedPieceBytes);
+  std::vector<char> buffer(256 * kKiB);
   std::uint64_t hash = 0;
   while (const std::size_t count =
              file.read_at(offset, {buffer.data(), std::min(size, buffer.size())})) {
-    hash = hash_bytes({buffer.data(), count}, hash);
+    hash = checksum({buffer.data(), count}, hash);
     use({buffer.data(), count});
     offset += count;
     size -= count;

@@ -60,10 +60,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 void write_sealed_file(const std::filesystem::path& path, std::string bytes);
 std::optional<std::string> read_sealed_file(const std::filesystem::path& path);
 
-/// A range is hashed in pieces of this size, each hash seeding the next.
-inline constexpr std::size_t kHashedPieceBytes = 256 * 1024;
-
-/// Hashes as much of the range as the file has, and shows `use` each piece.
+/// The checksum() of as much of the range as the file has. `use` sees each piece.
 std::uint64_t hash_range(const File& file, std::uint64_t offset, std::uint64_t size,
                          const std::function<void(std::string_view)>& use);
 std::uint64_t hash_file(const std::filesystem::path& path);

@@ -85,6 +85,12 @@ class PaddedString {
   std::size_t size_ = 0;
 };
 
+/// Starts to bring memory into the cache.
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");  // Without an effect, GCC deletes a loop that only prefetches.
+}
+
 /// An unaligned read.
 template <class T>
 T load(const void* from) {

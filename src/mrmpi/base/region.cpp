@@ -17,6 +17,10 @@ Region::Region(std::size_t size) : size_(size) {
 
 Region::~Region() { shrink(0); }
 
+void Region::release(std::size_t offset, std::size_t size) {
+  madvise(data_ + offset, size, MADV_DONTNEED);
+}
+
 void Region::shrink(std::size_t size) {
   if (size >= size_) return;
   munmap(data_ + size, size_ - size);

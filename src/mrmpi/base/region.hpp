@@ -16,6 +16,9 @@ class Region {
   /// Gives back all past `size`, a multiple of the system's page size.
   void shrink(std::size_t size);
 
+  /// Gives back the memory of a range of whole pages, which then reads as zeros.
+  void release(std::size_t offset, std::size_t size);
+
   [[nodiscard]] char* data() const { return data_; }
   [[nodiscard]] std::size_t size() const { return size_; }
 

@@ -36,7 +36,8 @@ Checkpoint open_checkpoint(const fs::path& folder, const Identity& identity, std
   const fs::path path = folder / "identity";
   Stamp stamp = {identity, parts};
   bool resumed = false;
-  if (fs::exists(path)) {
+  const bool existed = fs::exists(path);
+  if (existed) {
     const std::optional<std::string> bytes = read_sealed_file(path);
     const auto saved = bytes ? std::optional(unpack<Stamp>(*bytes)) : std::nullopt;
     const std::string why = objection(saved, stamp, parts_are_fixed);
@@ -49,7 +50,8 @@ Checkpoint open_checkpoint(const fs::path& folder, const Identity& identity, std
     make_folder(folder);
     write_sealed_file(path, pack(stamp));
   }
-  return {folder, hash_bytes(pack(stamp)), stamp.second, resumed, names_in(folder)};
+  return {folder,  hash_bytes(pack(stamp)), stamp.second,
+          resumed, existed && !resumed,     names_in(folder)};
 }
 
 }  // namespace mrmpi

@@ -33,12 +33,14 @@ struct Checkpoint {
   std::uint32_t parts = 0;
   /// Whether an earlier run's work was found fit for use.
   bool resumed = false;
+  /// Whether it was found unfit.
+  bool started_over = false;
   /// The names of the files that it left.
   std::vector<std::string> names;
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& seed& parts& resumed& names;
+    archive& seed& parts& resumed& started_over& names;
   }
 };
 

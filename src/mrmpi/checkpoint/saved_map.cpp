@@ -58,13 +58,14 @@ std::optional<Description> read_description(const File& file, const Checkpoint& 
 }
 
 std::optional<SavedMap> read_map(const File& file, const Checkpoint& checkpoint, Stretch stretch,
-                                 PageStore& store, const std::function<void()>& poll) {
+                                 PageStore* store, const std::function<void()>& poll) {
   std::optional<Description> description = read_description(file, checkpoint, stretch);
   if (!description) return std::nullopt;
   SavedMap map = {{}, std::move(description->second)};
+  if (store == nullptr) return map;
   std::uint64_t offset = 0;
   for (SavedRun& saved : description->first) {
-    saved.run.blob = std::make_shared<Blob>(store);
+    saved.run.blob = std::make_shared<Blob>(*store);
     const std::uint64_t hash = hash_range(file, offset, saved.size, [&](std::string_view bytes) {
       saved.run.blob->append(bytes);
       poll();
@@ -97,8 +98,7 @@ std::vector<Stretch> saved_stretches(const Checkpoint& checkpoint, Position end)
 }
 
 void save_map(const Checkpoint& checkpoint, Stretch stretch, std::span<const Run> runs,
-              const MapFacts& facts) {
-  static_assert(PageStore::kPageBytes == kHashedPieceBytes);
+              const MapFacts& facts, const std::function<void()>& poll) {
   write_file(checkpoint.folder / name_of(stretch), [&](const File& file) {
     Description description = {{}, facts};
     std::uint64_t offset = 0;
@@ -107,7 +107,8 @@ void save_map(const Checkpoint& checkpoint, Stretch stretch, std::span<const Run
       run.blob->for_each_page([&](std::string_view bytes) {
         file.write_at(offset, bytes);
         offset += bytes.size();
-        hash = hash_bytes(bytes, hash);
+        hash = checksum(bytes, hash);
+        poll();
       });
       description.first.push_back({run, run.blob->size(), hash});
     }
@@ -117,7 +118,7 @@ void save_map(const Checkpoint& checkpoint, Stretch stretch, std::span<const Run
   });
 }
 
-std::optional<SavedMap> load_map(const Checkpoint& checkpoint, Stretch stretch, PageStore& store,
+std::optional<SavedMap> load_map(const Checkpoint& checkpoint, Stretch stretch, PageStore* store,
                                  const std::function<void()>& poll) {
   const std::filesystem::path path = checkpoint.folder / name_of(stretch);
   std::optional<SavedMap> map = read_map(File::open(path), checkpoint, stretch, store, poll);

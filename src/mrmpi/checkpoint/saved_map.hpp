@@ -20,11 +20,13 @@ struct SavedMap {
 /// The stretches that the checkpoint has, in order. None overlap, and all lie before `end`.
 std::vector<Stretch> saved_stretches(const Checkpoint& checkpoint, Position end);
 
+/// `poll` is called often.
 void save_map(const Checkpoint& checkpoint, Stretch stretch, std::span<const Run> runs,
-              const MapFacts& facts);
+              const MapFacts& facts, const std::function<void()>& poll);
 
-/// If the file is damaged, this removes it and returns nothing. `poll` is called often.
-std::optional<SavedMap> load_map(const Checkpoint& checkpoint, Stretch stretch, PageStore& store,
+/// If the file is damaged, this removes it and returns nothing. Without a `store`, it loads only
+/// the facts.
+std::optional<SavedMap> load_map(const Checkpoint& checkpoint, Stretch stretch, PageStore* store,
                                  const std::function<void()>& poll);
 
 }  // namespace mrmpi

@@ -20,14 +20,19 @@ std::string name_of(const WrittenSlice& slice) {
   return fmt::format("slice-{}-{}", slice.partition, slice.index);
 }
 
-/// It covers the files' sizes too, if the slice is their last.
+/// It covers the files' sizes too, if the slice is their last. With `trusts_extents`, only those
+/// without a checksum are read.
 std::uint64_t hash_slice(const Checkpoint& checkpoint, const fs::path& result,
-                         const WrittenSlice& slice, const std::function<void()>& poll) {
+                         const WrittenSlice& slice, bool trusts_extents,
+                         const std::function<void()>& poll) {
   std::vector<std::uint64_t> facts;
   for (const Extent& extent : slice.extents) {
     if (!fs::exists(result / extent.name)) continue;
     const File file = File::open(result / extent.name);
-    facts.push_back(hash_range(file, extent.offset, extent.size, [&](auto /*bytes*/) { poll(); }));
+    facts.push_back(
+        trusts_extents && extent.checksum != 0
+            ? extent.checksum
+            : hash_range(file, extent.offset, extent.size, [&](auto /*bytes*/) { poll(); }));
     if (slice.index + 1 == slice.slices) facts.push_back(file.size());
   }
   return hash_bytes(pack(facts), checkpoint.seed);
@@ -38,7 +43,7 @@ std::uint64_t hash_slice(const Checkpoint& checkpoint, const fs::path& result,
 void save_slice(const Checkpoint& checkpoint, const fs::path& result, const WrittenSlice& slice,
                 const std::function<void()>& poll) {
   write_sealed_file(checkpoint.folder / name_of(slice),
-                    pack(Voucher(slice, hash_slice(checkpoint, result, slice, poll))));
+                    pack(Voucher(slice, hash_slice(checkpoint, result, slice, true, poll))));
 }
 
 SavedParts check_saved_parts(World& world, const Checkpoint& checkpoint, const fs::path& result,
@@ -53,7 +58,7 @@ SavedParts check_saved_parts(World& world, const Checkpoint& checkpoint, const f
       const std::optional<std::string> bytes = read_sealed_file(checkpoint.folder / name);
       const auto [slice, hash] = bytes ? unpack<Voucher>(*bytes) : Voucher();
       if (!bytes || name != name_of(slice) ||
-          hash != hash_slice(checkpoint, result, slice, [&] { world.poll(); })) {
+          hash != hash_slice(checkpoint, result, slice, false, [&] { world.poll(); })) {
         ++saved.damaged;
         fs::remove(checkpoint.folder / name);
         continue;

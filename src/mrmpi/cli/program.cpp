@@ -30,6 +30,8 @@ class Program {
     } catch (const Error& error) {
       return fail(error);
     } catch (const std::exception& error) {
+      // Unlike an Error, it may have struck this rank alone, between steps.
+      if (world_ && world_->size() > 1) world_->abort(Error(error.what()));
       return fail(Error(error.what()));
     }
   }
@@ -71,7 +73,8 @@ class Program {
     config.arguments = arguments_;
 
     check_launcher();
-    check_world(world_.emplace());
+    join([] {});
+    check_world(*world_);
     const Report report = run_chain(*world_, jobs, config);
     if (world_->is_root() && !config.quiet) std::fputs(summary(report).c_str(), stderr);
   }
@@ -109,10 +112,21 @@ class Program {
     if (launched_rank().value_or(0) == 0) std::fputs(text.c_str(), stdout);
   }
 
-  /// All ranks fail alike, and one speaks. A launcher kills the rest once any has ended, so they
-  /// wait for that one in MPI_Finalize.
-  ExitStatus fail(const Error& error) {
-    if (!world_ && uses_mpi_ && launched_rank()) world_.emplace();
+  /// Collective. Starts MPI, and has the ranks agree on whether all got this far: an option may
+  /// name a file that only some hosts have.
+  void join(const std::function<void()>& outcome) {
+    world_.emplace().on_stop(StopPolicy::ignore);
+    world_->together(outcome);
+  }
+
+  /// One rank speaks. A launcher kills the rest once any has ended, so they wait for that one in
+  /// MPI_Finalize.
+  ExitStatus fail(Error error) {
+    try {
+      if (!world_ && uses_mpi_ && launched_rank()) join([&] { throw Error(error); });
+    } catch (const Error& agreed) {
+      error = agreed;
+    }
     if ((!world_ || world_->is_root()) && *error.what() != '\0') tell_user(error.what());
     return error.status();
   }

@@ -2,9 +2,13 @@
 
 #include <cstdint>
 
+#include "mrmpi/base/units.hpp"
+
 namespace mrmpi {
 
 class World;
+
+inline constexpr std::uint64_t kLeastMemory = 32 * kMiB;
 
 /// Call before MPI starts. Throws UsageError for a launch in which MPI can't join the tasks.
 /// All tasks throw, but only the first one's error has a message.

@@ -18,7 +18,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::uint64_t kLeastBudget = 32 * kMiB;
 /// What a rank needs beside its budget: code, and MPI's buffers.
 constexpr std::uint64_t kRankOverhead = 64 * kMiB;
 
@@ -103,7 +102,7 @@ std::uint64_t memory_share(const MemoryLimits& limits, std::uint64_t ranks_on_no
   // wider margin, since it is also taken by pages that are reserved and never touched.
   const std::uint64_t share = std::min(
       minus_or_zero(limits.node / ranks_on_node, kRankOverhead) / 3 * 2, limits.address_space / 2);
-  return std::max(share / kMiB * kMiB, kLeastBudget);
+  return std::max(share / kMiB * kMiB, kLeastMemory);
 }
 
 std::uint64_t default_memory(World& world) {

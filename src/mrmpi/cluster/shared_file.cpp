@@ -5,7 +5,9 @@
 
 #include <array>
 #include <boost/mpi/communicator.hpp>
+#include <boost/mpi/group.hpp>
 #include <boost/numeric/conversion/cast.hpp>
+#include <optional>
 
 #include "mrmpi/base/error.hpp"
 #include "mrmpi/cluster/world.hpp"
@@ -33,27 +35,27 @@ struct SharedFile::Handle {
   }
 };
 
-SharedFile::SharedFile(const World& world, const std::optional<Range>& range) {
-  const boost::mpi::communicator writers =
-      world.communicator().split(range ? static_cast<int>(range->file_number) : MPI_UNDEFINED);
-  if (!range) return;
-  handle_ =
-      std::make_unique<Handle>(Handle{writers, range->path, MPI_FILE_NULL, range->offset, {}});
+SharedFile::SharedFile(const World& world, const std::vector<int>& writers,
+                       const std::filesystem::path& path, std::uint64_t offset) {
+  const boost::mpi::group group =
+      world.communicator().group().include(writers.begin(), writers.end());
+  MPI_Comm created = MPI_COMM_NULL;
+  BOOST_MPI_CHECK_RESULT(MPI_Comm_create_group, (world.communicator(), group, 0, &created));
+  handle_ = std::make_unique<Handle>(
+      Handle{{created, boost::mpi::comm_take_ownership}, path, MPI_FILE_NULL, offset, {}});
   // MPI-IO reads a colon in a path as a file system's name, and some versions overrun a buffer on a
   // long one. So the file is opened by its base name.
   std::error_code ignored;
   const std::filesystem::path here = std::filesystem::current_path(ignored);
   errno = 0;
-  const bool entered = chdir(range->path.parent_path().c_str()) == 0;
-  const std::filesystem::path name = entered ? range->path.filename() : range->path;
+  const bool entered = chdir(path.parent_path().c_str()) == 0;
+  const std::filesystem::path name = entered ? path.filename() : path;
   handle_->note(
-      "open", MPI_File_open(writers, name.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &handle_->file));
+      "open", MPI_File_open(created, name.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &handle_->file));
   std::filesystem::current_path(here, ignored);
 }
 
-SharedFile::~SharedFile() {
-  if (handle_ && handle_->file != MPI_FILE_NULL) MPI_File_close(&handle_->file);
-}
+SharedFile::~SharedFile() = default;
 
 void SharedFile::write(std::string_view bytes) {
   check();
@@ -74,7 +76,7 @@ void SharedFile::write(std::string_view bytes) {
 }
 
 void SharedFile::close() {
-  if (!handle_ || handle_->file == MPI_FILE_NULL) return;
+  if (handle_->file == MPI_FILE_NULL) return;
   errno = 0;
   handle_->note("sync", MPI_File_sync(handle_->file));
   errno = 0;
@@ -83,7 +85,7 @@ void SharedFile::close() {
 }
 
 void SharedFile::check() const {
-  if (handle_ && handle_->failure) throw Error(*handle_->failure);
+  if (handle_->failure) throw Error(*handle_->failure);
 }
 
 }  // namespace mrmpi

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <optional>
+#include <vector>
 
 #include "mrmpi/base/sink.hpp"
 
@@ -15,22 +15,16 @@ class World;
 /// which knows what each parallel file system, and NFS, needs for that.
 class SharedFile final : public Sink {
  public:
-  struct Range {
-    /// Ranks that give the same number write the same file.
-    std::uint32_t file_number;
-    std::filesystem::path path;
-    std::uint64_t offset;
-  };
-
-  /// Collective. A rank without a range takes no part. If opening fails, write() throws.
-  SharedFile(const World& world, const std::optional<Range>& range);
-  /// Collective.
+  /// Opening and closing are collective over the `writers`, which each of them lists alike. If
+  /// opening fails, write() throws.
+  SharedFile(const World& world, const std::vector<int>& writers, const std::filesystem::path& path,
+             std::uint64_t offset);
   ~SharedFile() override;
 
   void write(std::string_view bytes) override;
   /// Does nothing: it takes close() to make the bytes durable.
   void finish() override {}
-  /// Collective. Syncs and closes. Call check() next, inside a step.
+  /// Syncs and closes, if it hasn't yet. It must be called. Call check() next, inside a step.
   void close();
   /// Throws if anything has failed.
   void check() const;

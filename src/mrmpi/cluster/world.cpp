@@ -80,10 +80,7 @@ void World::together(const std::function<void()>& work) {
     if (stop_policy_ == StopPolicy::ignore || !stop_requested()) return;
     throw Error("stopped by SIGUSR1", ExitStatus::stopped);
   }
-  if (failure && outcome == Pulse::Outcome::no_answer) {
-    tell_user(failure->what());
-    mpi_->world.abort(static_cast<int>(failure->status()));
-  }
+  if (failure && outcome == Pulse::Outcome::no_answer) abort(*failure);
   const std::size_t first = size_ - max(failure ? size_ - rank_ : 0);
   const std::string told = broadcast(
       failure ? static_cast<char>(failure->status()) + std::string(failure->what()) : "", first);
@@ -94,6 +91,12 @@ void World::on_root(const std::function<void()>& work) {
   together([&] {
     if (is_root()) work();
   });
+}
+
+void World::abort(const Error& error) const {
+  tell_user(error.what());
+  mpi_->world.abort(static_cast<int>(error.status()));
+  std::abort();
 }
 
 void World::poll(std::uint64_t progress) {

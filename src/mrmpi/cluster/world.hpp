@@ -14,6 +14,7 @@ class communicator;
 
 namespace mrmpi {
 
+class Error;
 class Pulse;
 
 /// Thrown by World::poll once another rank has failed, or to stop. It isn't a std::exception, so
@@ -50,6 +51,9 @@ class World {
   void together(const std::function<void()>& work);
   /// Collective. together(), with the work done by rank 0 alone.
   void on_root(const std::function<void()>& work);
+
+  /// Prints the error and ends all ranks at once, for a failure that they can't agree on.
+  [[noreturn]] void abort(const Error& error) const;
 
   /// Call this many times a second inside together(); it is cheap. `progress` is the work done
   /// since the last call. Throws Interrupted if another rank has failed.

@@ -12,9 +12,11 @@ namespace {
 
 /// For small buffers, marks, compressors and MPI's own growth.
 constexpr std::uint64_t kSundries = 5 * kMiB;
+/// For the marks and the bookkeeping that each other rank adds.
+constexpr std::uint64_t kPerRank = 16 * kKiB;
 constexpr std::uint64_t kLeastWorking = 6 * kMiB;
 /// Runs of this size are grouped mostly in the cache, in memory that is used again and again.
-constexpr std::uint64_t kQuickRunBytes = 64 * kMiB;
+constexpr std::uint64_t kQuickRunBytes = 40 * kMiB;
 /// A large share gets larger runs, so as to have about this many.
 constexpr std::uint64_t kRunsPerShare = 32;
 
@@ -22,7 +24,8 @@ constexpr std::uint64_t kRunsPerShare = 32;
 
 Budget plan_budget(const Settings& settings, std::uint64_t input_memory_bytes,
                    std::uint64_t share_bytes, std::size_t ranks) {
-  const std::uint64_t fixed = input_memory_bytes + settings.job_bytes + kSundries;
+  const std::uint64_t fixed =
+      input_memory_bytes + settings.job_bytes + kSundries + ranks * kPerRank;
   if (settings.memory_bytes < fixed + kLeastWorking) {
     throw Error(fmt::format("this job needs more memory; give --memory {} or more",
                             format_memory_option(2 * fixed)));

@@ -3,12 +3,11 @@
 #include <cstdint>
 
 #include "mrmpi/api/settings.hpp"
+#include "mrmpi/cluster/launch.hpp"
 #include "mrmpi/input/block_reader.hpp"
 #include "mrmpi/map/map_buffer.hpp"
 
 namespace mrmpi {
-
-inline constexpr std::uint64_t kLeastMemory = 32 * kMiB;
 
 /// How one rank spends --memory, and the sizes that follow from it. The map buffer and the reader
 /// are gone before the exchange, and its buffers before the merge, so each has the same share.

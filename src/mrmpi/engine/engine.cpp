@@ -65,25 +65,27 @@ class ChainRunner {
     try {
       Manifest manifest;
       for (std::size_t index = 0; index < jobs_.size(); ++index) {
-        manifest = run_stage(index, workspace);
+        manifest = run_job(index, workspace, manifest);
       }
       recorder_.gather(report_);
       workspace.publish(jobs_.size() - 1, std::move(manifest), report_);
     } catch (const Error& error) {
-      throw workspace.abandon(error, report_.resumed, recorder_.saved_work);
+      throw workspace.abandon(error, {report_.resumed, started_over_, recorder_.saved_work});
     }
     return std::move(report_);
   }
 
  private:
-  FileTable list(std::size_t index, Workspace& workspace) {
+  FileTable list(std::size_t index, Workspace& workspace, const Manifest& previous) {
     recorder_.begin_phase("list");
     InputOptions input;
     if (index == 0) {
       input = config_.input;
       input.output = config_.output;
     } else {
-      input.paths = {workspace.result(index - 1)};
+      for (const std::string& part : unpack<Names>(world_.broadcast(pack(previous.parts)))) {
+        input.paths.push_back(workspace.result(index - 1) / part);
+      }
     }
     input.memory_bytes = report_.memory_bytes;
     input.keep_whole = settings_[index].keep_whole;
@@ -110,25 +112,29 @@ class ChainRunner {
     opened = unpack<Checkpoint>(world_.broadcast(pack(opened)));
     opened.folder = folder;
     previous_seed_ = opened.seed;
+    started_over_ = started_over_ || opened.started_over;
     report_.resumed = report_.resumed || opened.resumed;
     return opened;
   }
 
-  Manifest run_stage(std::size_t index, Workspace& workspace) {
+  Manifest run_job(std::size_t index, Workspace& workspace, const Manifest& previous) {
     const Settings& settings = settings_[index];
     const bool is_last = index + 1 == jobs_.size();
-    const FileTable files = list(index, workspace);
+    const FileTable files = list(index, workspace, previous);
 
-    auto parts =
-        config_.reducers > 0 ? *config_.reducers : static_cast<std::uint32_t>(world_.size());
+    const std::uint64_t usual_parts = index == 0 ? world_.size() : report_.parts;
+    auto parts = config_.reducers > 0 ? *config_.reducers : static_cast<std::uint32_t>(usual_parts);
     std::optional<Checkpoint> checkpoint;
     if (config_.checkpoint) parts = checkpoint.emplace(open(index, workspace, files, parts)).parts;
     report_.parts = parts;
-    const PartFiles part_files = {
-        workspace.result(index), Partitions(parts),
-        settings.part_prefix,    is_last ? config_.compression : Compression::none,
-        settings.side_table,     settings.block_index,
-        settings.columns};
+    const PartFiles part_files = {.folder = workspace.result(index),
+                                  .partitions = Partitions(parts),
+                                  .prefix = settings.part_prefix,
+                                  .compression = is_last ? config_.compression : Compression::none,
+                                  .side_table = settings.side_table,
+                                  .block_index = settings.block_index,
+                                  .hdf5 = settings.columns,
+                                  .checksums = config_.checkpoint};
     workspace.prepare(part_files, is_last);
 
     const std::uint64_t share_bytes = bytes_in(files, {{}, {files.size(), 0}}) / world_.size();
@@ -155,13 +161,10 @@ class ChainRunner {
                    *store,
                    RunList(*store, world_.size())};
 
-    const MapFacts facts = map_phase(stage);
-    judge_input(stage, facts);
-    Manifest manifest = reduce_phase(stage, facts);
-    manifest.job = config_.command;
-    manifest.properties = settings.properties;
-    manifest.properties["input_root"] = files.root();
-    manifest.properties["encoding"] = config_.input.encoding;
+    Manifest manifest = run_stage(stage);
+    // A later job's input doesn't outlast the run.
+    manifest.properties["input_root"] = index == 0 ? files.root() : "";
+    manifest.properties["encoding"] = index == 0 ? config_.input.encoding : "";
     if (part_files.hdf5) {
       world_.on_root([&] {
         hdf5().write_entry(part_files.folder, manifest, config_.arguments, option_values(jobs_));
@@ -177,6 +180,7 @@ class ChainRunner {
   Recorder recorder_;
   Report report_;
   std::uint64_t previous_seed_ = 0;
+  bool started_over_ = false;
 };
 
 }  // namespace

@@ -16,7 +16,11 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr std::uint64_t kCheckpointsPerShare = 12;
-constexpr auto kCheckpointInterval = 60s;
+/// More might not be saved in the time that a stop allows.
+constexpr std::uint64_t kMostUnsavedBytes = kGiB;
+/// A slow job saves once a minute, or after this fraction of its time so far. So even a week of it
+/// leaves few files.
+constexpr int kIntervalsPerAge = 16;
 /// How long a rank that was asked to stop looks for a point at which it can save.
 constexpr auto kLastChance = 10s;
 
@@ -25,8 +29,8 @@ class ShareMapper {
  public:
   ShareMapper(Stage& stage, Stretch share)
       : stage_(stage),
-        piece_bytes_(std::max(bytes_in(stage.files, share) / kCheckpointsPerShare,
-                              stage.budget.least_checkpoint_bytes)),
+        piece_bytes_(std::clamp(bytes_in(stage.files, share) / kCheckpointsPerShare,
+                                stage.budget.least_checkpoint_bytes, kMostUnsavedBytes)),
         buffer_(stage.settings.format, stage.parts.partitions, stage.budget.map, stage.runs),
         map_only_(stage.settings.map_only
                       ? std::make_unique<MapOnlyText>(
@@ -45,9 +49,9 @@ class ShareMapper {
   }
 
   /// False if the checkpoint's copy is damaged.
-  bool load(Stretch stretch) {
+  bool load(Stretch stretch, bool needs_runs) {
     std::optional<SavedMap> saved =
-        load_map(stage_.checkpoint.value(), stretch, stage_.store, [this] {
+        load_map(stage_.checkpoint.value(), stretch, needs_runs ? &stage_.store : nullptr, [this] {
           stage_.world.poll();
           if (stage_.world.stop_requested()) throw Interrupted{};
         });
@@ -79,7 +83,9 @@ class ShareMapper {
       return true;
     }
     mapped_bytes_ += bytes;
-    return mapped_bytes_ >= piece_bytes_ || now - piece_started_ > kCheckpointInterval;
+    return mapped_bytes_ >= piece_bytes_ ||
+           now - piece_started_ >
+               std::max<Clock::duration>(1min, (now - started_) / kIntervalsPerAge);
   }
 
   void start_piece(Position at) {
@@ -94,7 +100,8 @@ class ShareMapper {
     const MapFacts facts = mapper_.take_facts();
     if (stage_.checkpoint) {
       save_map(*stage_.checkpoint, {piece_begin_, at},
-               std::span(stage_.runs.all()).subspan(first_run_), facts);
+               std::span(stage_.runs.all()).subspan(first_run_), facts,
+               [this] { stage_.world.poll(); });
       stage_.recorder.saved_work = true;
     }
     stage_.recorder.counters["map_input_records"] += facts.records;
@@ -112,6 +119,7 @@ class ShareMapper {
   Mapper mapper_;
   MapFacts facts_;
 
+  Clock::time_point started_ = Clock::now();
   Position piece_begin_;
   Clock::time_point piece_started_;
   std::size_t first_run_ = 0;
@@ -121,7 +129,7 @@ class ShareMapper {
 
 }  // namespace
 
-MapFacts map_phase(Stage& stage) {
+MapFacts map_phase(Stage& stage, bool needs_runs) {
   World& world = stage.world;
   const Stretch all = {{}, {stage.files.size(), 0}};
   const std::vector<Stretch> saved =
@@ -142,7 +150,7 @@ MapFacts map_phase(Stage& stage) {
     for (const Stretch& stretch : saved) {
       if (stretch.begin < share.begin || stretch.begin >= share.end) continue;
       mapper->map({at, stretch.begin});
-      const bool loaded = mapper->load(stretch);
+      const bool loaded = mapper->load(stretch, needs_runs);
       damaged += loaded ? 0 : 1;
       at = loaded ? stretch.end : stretch.begin;
     }

@@ -4,7 +4,6 @@
 
 #include <boost/serialization/utility.hpp>
 #include <boost/serialization/vector.hpp>
-#include <fstream>
 #include <thread>
 
 #include "mrmpi/base/archive.hpp"
@@ -61,7 +60,7 @@ void Workspace::accept_inputs(const FileTable& files) {
       for (std::size_t file = world_.rank(); file < files.size(); file += world_.size()) {
         const fs::path path = files.path(static_cast<std::uint32_t>(file));
         const fs::path name = fs::canonical(path).lexically_relative(output);
-        if (*name.begin() != ".." && std::ranges::count(old, name.string()) > 0) {
+        if (*name.begin() != ".." && std::ranges::binary_search(old, name.string())) {
           throw Error(fmt::format("--overwrite would remove the input {}; choose another OUTPUT",
                                   printable(path.native())));
         }
@@ -102,8 +101,8 @@ void Workspace::publish(std::size_t stage, Manifest manifest, const Report& repo
   world_.on_root([&] {
     Names names = {Manifest::kName};
     const std::string json = report_json(report);
-    for (const auto& [name, text] : {std::pair("_meta/report.json", json),
-                                     std::pair("_meta/report.html", report_html(json))}) {
+    for (const auto& [name, text] :
+         {std::pair(kReportFile, json), std::pair("_meta/report.html", report_html(json))}) {
       write_file(result(stage) / name, text);
       manifest.files[name] = text.size();
     }
@@ -114,26 +113,13 @@ void Workspace::publish(std::size_t stage, Manifest manifest, const Report& repo
   });
 }
 
-Error Workspace::abandon(const Error& error, bool resumed, bool saved_work) {
+Error Workspace::abandon(const Error& error, CheckpointUse use) {
   const bool is_stop = error.status() == ExitStatus::stopped;
   if (!config_.checkpoint) {
     if (output_ && accepted_inputs_) output_->clear_work();
     return is_stop ? Error("stopped by SIGUSR1; without --checkpoint, no work was kept") : error;
   }
-  if (!is_stop) return error;
-
-  // A run that is stopped before it has a checkpoint leaves a mark, so that the next one knows.
-  const fs::path mark = work_ / "stopped";
-  std::error_code unknown;
-  const bool is_rerun = world_.max(resumed || (output_ && fs::exists(mark, unknown)) ? 1 : 0) > 0;
-  if (output_) std::ofstream{mark};
-  if (is_rerun && world_.max(saved_work ? 1 : 0) == 0) {
-    return Error(
-        "stopped by SIGUSR1 with nothing new saved; the checkpoint is kept, but the job needs more "
-        "time, more ranks or more --reducers to get further");
-  }
-  return Error("stopped by SIGUSR1; run the same command to continue from the checkpoint",
-               ExitStatus::stopped);
+  return is_stop ? judge_stop(world_, work_, use) : error;
 }
 
 }  // namespace mrmpi

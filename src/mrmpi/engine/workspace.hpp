@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "mrmpi/base/error.hpp"
+#include "mrmpi/checkpoint/stop.hpp"
 #include "mrmpi/cluster/world.hpp"
 #include "mrmpi/engine/config.hpp"
 #include "mrmpi/output/manifest.hpp"
@@ -34,9 +34,8 @@ class Workspace {
   void prepare(const PartFiles& parts, bool is_last);
   /// Adds _meta's own files to rank 0's manifest, and makes the stage's files the result.
   void publish(std::size_t stage, Manifest manifest, const Report& report);
-  /// Tidies up after `error`, and returns what to tell the user. `resumed` and `saved_work` say
-  /// whether this run continued a checkpoint, and whether this rank added to it.
-  Error abandon(const Error& error, bool resumed, bool saved_work);
+  /// Tidies up after `error`, and returns what to tell the user.
+  Error abandon(const Error& error, CheckpointUse use);
 
  private:
   World& world_;

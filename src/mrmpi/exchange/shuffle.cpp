@@ -1,7 +1,6 @@
 #include "mrmpi/exchange/shuffle.hpp"
 
 #include <algorithm>
-#include <boost/serialization/utility.hpp>
 #include <numeric>
 #include <utility>
 
@@ -13,12 +12,22 @@ namespace mrmpi {
 
 namespace {
 
-/// What one rank announces to another: each segment's size and largest record.
-using Announcement = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
+/// What a rank is told of a segment that it will get.
+struct Announced {
+  std::uint64_t slice = 0;
+  std::uint64_t size = 0;
+  std::uint64_t largest_record = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& slice& size& largest_record;
+  }
+};
 
 /// What this rank has yet to send to one other, and to receive from it.
 struct Link {
   std::vector<Segment> outgoing;
+  std::vector<Announced> announced;
   std::size_t next_outgoing = 0;
   std::uint64_t bytes_to_send = 0;
   std::uint64_t bytes_to_receive = 0;
@@ -95,54 +104,59 @@ void transfer(World& world, std::span<Link> links, Blob& inbox, std::uint64_t ro
 
 }  // namespace
 
-Slice shuffle(World& world, std::vector<Run> runs, std::span<const Place> bounds, PageStore& store,
-              std::uint64_t round_bytes, const std::function<void(std::uint64_t)>& on_start) {
+std::vector<Slice> shuffle(World& world, std::vector<Run> runs, const SlicePlan& plan,
+                           PageStore& store, std::uint64_t round_bytes,
+                           const std::function<void(std::uint64_t)>& on_start) {
   const std::size_t self = world.rank();
   std::vector<Link> links(world.size());
-  std::vector<std::uint64_t> inside_key(world.size());
+  std::vector<std::uint64_t> inside_key(plan.owners.size());
   std::vector<std::string> announcements;
   world.together([&] {
     for (const Run& run : std::exchange(runs, {})) {
-      const std::vector<Cut> cuts = cut_run(run, self, bounds);
-      for (std::size_t rank = 0; rank < links.size(); ++rank) {
-        const Segment segment = {run.blob, cuts[rank].offset, cuts[rank + 1].offset,
-                                 run.largest_record};
-        if (segment.begin < segment.end) links[rank].outgoing.push_back(segment);
-        inside_key[rank] |= cuts[rank].inside_key ? 1U : 0U;
+      const std::vector<Cut> cuts = cut_run(run, self, plan.bounds);
+      for (std::size_t slice = 0; slice < plan.owners.size(); ++slice) {
+        inside_key[slice] |= cuts[slice].inside_key ? 1U : 0U;
+        const std::uint64_t begin = cuts[slice].offset;
+        const std::uint64_t end = cuts[slice + 1].offset;
+        if (begin == end) continue;
+        Link& link = links[plan.owners[slice]];
+        link.outgoing.push_back({run.blob, begin, end, run.largest_record});
+        link.announced.push_back({slice, end - begin, run.largest_record});
+        if (plan.owners[slice] != self) link.bytes_to_send += end - begin;
       }
       world.poll();
     }
-    for (Link& link : links) {
-      Announcement announcement;
-      for (const Segment& segment : link.outgoing) {
-        announcement.emplace_back(segment.end - segment.begin, segment.largest_record);
-        if (&link != &links[self]) link.bytes_to_send += segment.end - segment.begin;
-      }
-      announcements.push_back(pack(announcement));
-    }
+    for (const Link& link : links) announcements.push_back(pack(link.announced));
   });
   world.sum(inside_key);
   announcements = world.all_to_all(announcements);
 
+  std::vector<Slice> slices;
+  for (std::size_t i = 0; i < plan.owners.size(); ++i) {
+    if (plan.owners[i] == self)
+      slices.push_back({i, plan.bounds[i], plan.bounds[i + 1], inside_key[i] > 0, {}});
+  }
   const auto inbox = std::make_shared<Blob>(store);
-  Slice slice = {bounds[self], bounds[self + 1], inside_key[self] > 0, {}};
+  std::uint64_t inbox_size = 0;
   for (std::size_t rank = 0; rank < links.size(); ++rank) {
     Link& link = links[rank];
-    link.inbox_offset = slice.received_bytes;
-    if (rank == self) {
-      std::ranges::move(link.outgoing, std::back_inserter(slice.segments));
-      continue;
-    }
-    for (const auto& [size, largest_record] : unpack<Announcement>(announcements[rank])) {
-      slice.segments.push_back(
-          {inbox, slice.received_bytes, slice.received_bytes + size, largest_record});
+    link.inbox_offset = inbox_size;
+    for (const auto& [index, size, largest_record] :
+         unpack<std::vector<Announced>>(announcements[rank])) {
+      Slice& slice = *std::ranges::lower_bound(slices, index, {}, &Slice::index);
+      if (rank == self) {
+        slice.segments.push_back(std::move(link.outgoing[link.next_outgoing++]));
+        continue;
+      }
+      slice.segments.push_back({inbox, inbox_size, inbox_size + size, largest_record});
       slice.received_bytes += size;
       link.bytes_to_receive += size;
+      inbox_size += size;
     }
   }
-  on_start(world.sum(slice.received_bytes));
+  on_start(world.sum(inbox_size));
   transfer(world, links, *inbox, round_bytes);
-  return slice;
+  return slices;
 }
 
 }  // namespace mrmpi

@@ -5,14 +5,16 @@
 #include <span>
 #include <vector>
 
-#include "mrmpi/runs/run.hpp"
+#include "mrmpi/exchange/slices.hpp"
 
 namespace mrmpi {
 
 class World;
 
-/// A rank's reduce work: all ranks' records from `begin` up to `end`.
+/// Reduce work: all ranks' records from `begin` up to `end`.
 struct Slice {
+  /// Its number in the plan.
+  std::uint64_t index = 0;
   Place begin;
   Place end;
   /// Whether an earlier rank has records of the key that `begin` names.
@@ -23,10 +25,11 @@ struct Slice {
   std::uint64_t received_bytes = 0;
 };
 
-/// Collective. Sends each rank its records, as `bounds` from plan_slices says, and lets go of
-/// `runs`. No rank sends or receives more than `round_bytes` in one MPI_Alltoallv. `on_start` is
-/// told how many bytes all ranks will receive.
-Slice shuffle(World& world, std::vector<Run> runs, std::span<const Place> bounds, PageStore& store,
-              std::uint64_t round_bytes, const std::function<void(std::uint64_t)>& on_start);
+/// Collective. Returns this rank's slices of the plan, in order, and lets go of `runs`. No rank
+/// sends or receives more than `round_bytes` in one MPI_Alltoallv. `on_start` is told how many
+/// bytes all ranks will receive.
+std::vector<Slice> shuffle(World& world, std::vector<Run> runs, const SlicePlan& plan,
+                           PageStore& store, std::uint64_t round_bytes,
+                           const std::function<void(std::uint64_t)>& on_start);
 
 }  // namespace mrmpi

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <boost/serialization/utility.hpp>
+#include <map>
 #include <numeric>
-#include <optional>
 
 #include "mrmpi/base/archive.hpp"
 #include "mrmpi/base/divide.hpp"
@@ -27,8 +27,7 @@ std::vector<std::uint64_t> weigh_partitions(const World& world, std::span<const 
   std::vector<std::uint64_t> weights(rules.partitions.end());
   for (const Run& run : runs) {
     for (const Mark& mark : run.marks) {
-      const std::uint32_t partition = rules.partitions.of(mark.key);
-      if (!rules.finished[partition]) weights[partition] += mark.weight;
+      weights[rules.partitions.of(mark.key)] += mark.weight;
     }
   }
   world.sum(weights);
@@ -70,7 +69,6 @@ Samples draw_samples(std::span<const Run> runs, std::uint64_t step, std::size_t 
   std::uint64_t passed = hash_bytes({}, rank) % step;
   for (const Run& run : runs) {
     for (const Mark& mark : run.marks) {
-      if (rules.finished[rules.partitions.of(mark.key)]) continue;
       passed += mark.weight;
       if (passed >= step) samples.emplace_back(cut_at(mark, rank, rules), passed / step);
       passed %= step;
@@ -79,45 +77,72 @@ Samples draw_samples(std::span<const Run> runs, std::uint64_t step, std::size_t 
   return samples;
 }
 
-std::vector<Place> choose_bounds(const std::vector<std::string>& drawn, Partitions partitions) {
-  Samples samples;
+/// In order, with each place once.
+Samples join_samples(const std::vector<std::string>& drawn) {
+  std::map<Place, std::uint64_t> counts;
   for (const std::string& bytes : drawn) {
-    std::ranges::move(unpack<Samples>(bytes), std::back_inserter(samples));
+    for (auto& [place, count] : unpack<Samples>(bytes)) counts[std::move(place)] += count;
   }
-  std::sort(samples.begin(), samples.end());
-  std::uint64_t total = 0;
-  for (const auto& sample : samples) total += sample.second;
+  return {counts.begin(), counts.end()};
+}
 
-  const std::size_t ranks = drawn.size();
-  std::vector<Place> bounds = {start_of(partitions, 0)};
-  std::uint64_t before = 0;
+/// `bounds` has a slice for each rank.
+SlicePlan even_out(const std::vector<Place>& bounds, const Samples& samples) {
+  const std::size_t ranks = bounds.size() - 1;
+  std::vector<std::uint64_t> loads(ranks);
+  std::size_t home = 0;
   for (const auto& [place, count] : samples) {
-    while (bounds.size() < ranks && (before + count / 2) * ranks >= bounds.size() * total) {
-      bounds.push_back(place);
-    }
-    before += count;
+    while (place >= bounds[home + 1]) ++home;
+    loads[home] += count;
   }
-  bounds.resize(ranks + 1, start_of(partitions, partitions.end()));
-  return bounds;
+  const std::uint64_t mean = std::reduce(loads.begin(), loads.end()) / ranks + 1;
+  // Filling ranks a little past the mean leaves no rest for the last one.
+  const std::uint64_t full = mean + mean / 25;
+
+  SlicePlan plan;
+  const auto start_slice = [&](const Place& place, std::size_t owner) {
+    plan.bounds.push_back(place);
+    plan.owners.push_back(owner);
+  };
+  std::size_t taker = 0;
+  auto sample = samples.begin();
+  for (home = 0; home < ranks; ++home) {
+    start_slice(bounds[home], home);
+    std::uint64_t kept = 0;
+    for (; sample != samples.end() && sample->first < bounds[home + 1]; ++sample) {
+      const auto& [place, count] = *sample;
+      const std::size_t owner = plan.owners.back();
+      const std::uint64_t load = owner == home ? kept : loads[owner];
+      if (load > 0 && load + count / 2 > full) {
+        while (taker < ranks && (taker == owner || loads[taker] >= mean)) ++taker;
+        if (taker < ranks) start_slice(place, taker);
+      }
+      (plan.owners.back() == home ? kept : loads[plan.owners.back()]) += count;
+    }
+  }
+  plan.bounds.push_back(bounds.back());
+  return plan;
 }
 
 }  // namespace
 
-std::vector<Place> plan_slices(World& world, std::span<const Run> runs, const SliceRules& rules) {
+SlicePlan plan_slices(World& world, std::span<const Run> runs, const SliceRules& rules) {
   const std::vector<std::uint64_t> weights = weigh_partitions(world, runs, rules);
   WholeParts whole = deal_whole_parts(weights, rules.partitions, world.size());
   const std::uint64_t mean = std::reduce(weights.begin(), weights.end()) / world.size();
   const auto tolerated = static_cast<std::uint64_t>(kToleratedExcess * static_cast<double>(mean));
   if (rules.slicing == Slicing::whole_parts ||
       whole.fullest <= mean + weights.size() + std::max(tolerated, rules.least_gain)) {
-    return std::move(whole.bounds);
+    SlicePlan plan = {std::move(whole.bounds), std::vector<std::uint64_t>(world.size())};
+    std::iota(plan.owners.begin(), plan.owners.end(), 0);
+    return plan;
   }
 
   const std::uint64_t step = mean / kSamplesPerRank + 1;
   const auto drawn = world.gather(pack(draw_samples(runs, step, world.rank(), rules)));
-  std::string bounds;
-  world.on_root([&] { bounds = pack(choose_bounds(drawn, rules.partitions)); });
-  return unpack<std::vector<Place>>(world.broadcast(bounds));
+  std::string plan;
+  world.on_root([&] { plan = pack(even_out(whole.bounds, join_samples(drawn))); });
+  return unpack<SlicePlan>(world.broadcast(plan));
 }
 
 }  // namespace mrmpi

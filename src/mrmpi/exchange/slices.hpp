@@ -15,15 +15,25 @@ class World;
 struct SliceRules {
   Partitions partitions;
   Slicing slicing;
-  /// By partition: those that a checkpoint has, and that are no work.
-  const std::vector<bool>& finished;
   /// Parts stay whole unless that leaves a rank at least this much weight above the mean.
   std::uint64_t least_gain;
 };
 
-/// Collective. Shares out the reduce work evenly, by the marks of all ranks' runs. Rank r gets the
-/// records from place r up to place r + 1 of the result.
-std::vector<Place> plan_slices(World& world, std::span<const Run> runs, const SliceRules& rules);
+/// Slice i is the records from bounds[i] up to bounds[i + 1], and rank owners[i] reduces it.
+struct SlicePlan {
+  std::vector<Place> bounds;
+  std::vector<std::uint64_t> owners;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& bounds& owners;
+  }
+};
+
+/// Collective. Shares out the reduce work evenly, by the marks of all ranks' runs. Each rank gets a
+/// slice of whole parts. What one has too much is then cut from the end of its slice, and goes to
+/// ranks that have too little. So most text starts a part, and can be written at once.
+SlicePlan plan_slices(World& world, std::span<const Run> runs, const SliceRules& rules);
 
 /// The place before all of a partition's records.
 inline Place start_of(Partitions partitions, std::uint32_t partition) {

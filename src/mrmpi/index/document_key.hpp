@@ -15,14 +15,6 @@ namespace mrmpi {
 /// split inside the file, the split's offset follows: a byte for its size, then big-endian bytes.
 class DocumentKeys {
  public:
-  struct Document {
-    PaddedView name;
-    /// As a posting has it.
-    PaddedView escaped_name;
-    /// What to add to the numbers of its postings.
-    std::uint64_t base = 0;
-  };
-
   /// `files` is null if documents are lines.
   DocumentKeys(const FileTable* files, const PostingSyntax& syntax);
 
@@ -30,31 +22,35 @@ class DocumentKeys {
   std::string_view of_line(std::string_view id);
   std::string_view of_file(const InputFile& file, std::uint64_t split_begin);
 
-  Document decode(PaddedView subkey, const Output& out) {
-    if (files_ == nullptr) {
-      if (subkey.back() != '\0') [[likely]] {
-        return {subkey, subkey};
-      }
-      subkey.remove_suffix(1);
-      return {subkey, escape_name(subkey, syntax_, buffer_)};
+  /// Of the subkey's document.
+  [[nodiscard]] PaddedView name(PaddedView subkey) const {
+    if (files_ != nullptr) return file_of(subkey).name;
+    return {subkey.data(), subkey.size() - (subkey.back() == '\0' ? 1 : 0)};
+  }
+  /// The same, as a posting has it.
+  PaddedView escaped_name(PaddedView subkey) {
+    const PaddedView plain = name(subkey);
+    const bool escapes = files_ != nullptr ? any_escapes_ && needs_escaping_[rank_of(subkey)]
+                                           : subkey.back() == '\0';
+    if (!escapes) [[likely]] {
+      return {plain.data(), plain.size()};
     }
-    const InputFile file = file_of(subkey);
-    Document document = {file.name, file.name};
-    if (needs_escaping_[file.name_rank]) [[unlikely]] {
-      document.escaped_name = escape_name(file.name, syntax_, buffer_);
-    }
-    if (subkey.size() > rank_bytes_) {
-      document.base = out.tally_before(file, big_endian(subkey.substr(rank_bytes_ + 1)));
-    }
-    return document;
+    return escape_name(plain, syntax_, buffer_);
+  }
+  /// What to add to the numbers under the subkey.
+  [[nodiscard]] std::uint64_t base(PaddedView subkey, const Output& out) const {
+    if (files_ == nullptr || subkey.size() == rank_bytes_) return 0;
+    return out.tally_before(file_of(subkey), big_endian(subkey.substr(rank_bytes_ + 1)));
   }
 
   [[nodiscard]] InputFile file_of(PaddedView subkey) const {
-    return files_->by_name_rank(
-        static_cast<std::uint32_t>(big_endian({subkey.data(), rank_bytes_})));
+    return files_->by_name_rank(rank_of(subkey));
   }
 
  private:
+  [[nodiscard]] std::uint32_t rank_of(PaddedView subkey) const {
+    return static_cast<std::uint32_t>(big_endian({subkey.data(), rank_bytes_}));
+  }
   static std::uint64_t big_endian(PaddedView bytes) {
     return __builtin_bswap64(load<std::uint64_t>(bytes.data())) >> (64 - 8 * bytes.size());
   }
@@ -62,6 +58,7 @@ class DocumentKeys {
   const FileTable* files_;
   const PostingSyntax& syntax_;
   std::size_t rank_bytes_ = 0;
+  bool any_escapes_ = false;
   std::vector<bool> needs_escaping_;
   PaddedString buffer_;
 };

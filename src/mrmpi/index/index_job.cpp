@@ -95,13 +95,13 @@ void IndexJob::write_postings(Key word, Values& numbers, Output& out) {
   bool is_first = !out.key_began_earlier();
   if (is_first) out.text() << word << '\t';
   while (numbers.next_subkey()) {
-    const DocumentKeys::Document document = keys.decode(numbers.subkey(), out);
-    const PostingWriter<kPostings> writer(out.text(), document.escaped_name);
+    const std::uint64_t base = keys.base(numbers.subkey(), out);
+    const PostingWriter<kPostings> writer(out.text(), keys.escaped_name(numbers.subkey()));
     if constexpr (kPostings == Postings::counts) {
       writer.write(numbers.of_subkey().sum(), std::exchange(is_first, false));
     } else {
       for (const std::uint64_t number : numbers.of_subkey()) {
-        writer.write(document.base + number, std::exchange(is_first, false));
+        writer.write(base + number, std::exchange(is_first, false));
       }
     }
   }
@@ -111,15 +111,15 @@ void IndexJob::write_postings(Key word, Values& numbers, Output& out) {
 void IndexJob::store_postings(IndexColumns& columns, Key word, Values& numbers, Output& out) {
   DocumentKeys& keys = document_keys(out);
   while (numbers.next_subkey()) {
-    const DocumentKeys::Document document = keys.decode(numbers.subkey(), out);
+    const std::uint64_t base = keys.base(numbers.subkey(), out);
     if (postings_ == Postings::counts) {
       columns.add_number(numbers.of_subkey().sum());
     } else {
       for (const std::uint64_t number : numbers.of_subkey()) {
-        columns.add_number(document.base + number);
+        columns.add_number(base + number);
       }
     }
-    columns.end_document(document.name);
+    columns.end_document(keys.name(numbers.subkey()));
   }
   columns.end_term(word);
   out.count_record();

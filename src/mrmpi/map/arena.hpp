@@ -97,7 +97,7 @@ struct Arena {
   }
   std::uint32_t add_value(PaddedView bytes) {
     store(base + entries_end, EntryHead(EntryKind::value, bytes.size()));
-    copy_padded(bytes, base + entries_end + sizeof(EntryHead));
+    copy_padded<32>(bytes, base + entries_end + sizeof(EntryHead));
     return advance(sizeof(EntryHead) + bytes.size());
   }
   /// `subkey` may lie in the arena.

@@ -40,11 +40,33 @@ void scatter_log(const Arena arena, KeySorter& subkeys, LogItem* grouped) {
       const KeyEntry& entry = arena.key_at(entry_of(item));
       if (subkey == 0 || entry.text() != arena.key_at(subkey).text()) subkey = entry_of(item);
       for (std::uint32_t i = entry.low, end = entry.high; i < end; ++i) {
-        __builtin_prefetch(arena.base + arena.log(std::min(i + kAhead, arena.logged - 1)).entry);
+        prefetch(arena.base + arena.log(std::min(i + kAhead, arena.logged - 1)).entry);
         const LogItem logged = arena.log(i);
         grouped[arena.key_at(logged.entry).low++] = {subkey, logged.value};
       }
     }
+  }
+}
+
+constexpr std::ptrdiff_t kValuesAhead = 32;
+
+void prefetch_value(const Arena& arena, LogItem item) {
+  prefetch(arena.base + (item.value - LogItem::kInEntry));
+}
+
+/// Fetches the start of each key's values.
+void prefetch_values(const Arena& arena, std::span<const SortItem> keys, const LogItem* grouped,
+                     bool numbers) {
+  for (const SortItem& item : keys) {
+    const LogItem* first = grouped + arena.key_at(entry_of(item)).high;
+    prefetch(first);
+    prefetch(first + 7);
+  }
+  for (const SortItem& item : numbers ? keys.first(0) : keys) {
+    const KeyEntry& key = arena.key_at(entry_of(item));
+    const LogItem* first = grouped + key.high;
+    const std::ptrdiff_t count = std::min<std::ptrdiff_t>(key.low - key.high, kValuesAhead + 1);
+    for (const LogItem value : std::span(first, first + count)) prefetch_value(arena, value);
   }
 }
 
@@ -68,8 +90,9 @@ void write_values(const Arena& arena, const LogItem* item, const LogItem* end, R
     writer.add(arena.key_at(subkey).text(), first, [&](Value& value) {
       if (item == end || item->entry != subkey) return false;
       if constexpr (std::is_same_v<Value, PaddedView>) {
-        __builtin_prefetch(arena.base + (item[std::min(end - item - 1, 12L)].value << 1U >> 1U));
+        prefetch_value(arena, item[std::min(end - item - 1, kValuesAhead)]);
       }
+      prefetch(item + 64);
       value = value_of<Value>(arena, *item++);
       return true;
     });
@@ -91,11 +114,7 @@ std::uint64_t write_groups(const Arena& arena, const RecordFormat& format, Parti
   std::uint64_t values = 0;
   PaddedView previous;
   for (auto batch = keys.next_batch(); !batch.empty(); batch = keys.next_batch()) {
-    if (arena.logged > 0) {
-      for (const SortItem& item : batch) {
-        __builtin_prefetch(grouped + arena.key_at(entry_of(item)).high);
-      }
-    }
+    if (arena.logged > 0) prefetch_values(arena, batch, grouped, format.numbers);
     for (const SortItem& item : batch) {
       const KeyEntry& key = arena.key_at(entry_of(item));
       const PaddedView text = key.text(partitions.prefix_bytes());

@@ -20,8 +20,8 @@ std::span<const SortItem> KeySorter::next_batch() {
   while (last != end_ && tied(last[-1], *last)) ++last;
   const std::span<SortItem> batch(std::exchange(next_, last), last);
   for (const SortItem& item : std::span(next_, next_ + std::min(kBatch, end_ - next_))) {
-    __builtin_prefetch(arena_.base + entry_of(item));
-    __builtin_prefetch(arena_.base + entry_of(item) + 63);
+    prefetch(arena_.base + entry_of(item));
+    prefetch(arena_.base + entry_of(item) + 63);
   }
   find_ties(batch, kItemBytes);
   while (!ties_.empty()) {
@@ -59,8 +59,8 @@ void KeySorter::settle(Tie tie) {
   std::size_t shared = first.size();
   std::size_t longest = 0;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    __builtin_prefetch(arena_.base + entry_of(items[std::min(i + kBatch, items.size() - 1)]) +
-                       sizeof(KeyEntry));
+    prefetch(arena_.base + entry_of(items[std::min(i + kBatch, items.size() - 1)]) +
+             sizeof(KeyEntry));
     const SortItem& item = items[i];
     if (shared > tie.depth) shared = common_prefix(first.substr(0, shared), text(item), tie.depth);
     longest = std::max(longest, text(item).size());

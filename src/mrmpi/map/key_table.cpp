@@ -67,15 +67,15 @@ std::span<const std::uint32_t> KeyTable::guess(std::span<const PendingPair> pair
     const std::uint64_t hash = hash_of(pairs[i]);
     const auto bucket = static_cast<std::uint32_t>((hash >> 32U) * buckets.size() >> 32U);
     homes_[i] = {bucket, std::max(static_cast<std::uint32_t>(hash) >> 24U, 1U)};
-    __builtin_prefetch(&buckets[bucket]);
+    prefetch(&buckets[bucket]);
   };
   // Takes the first slot with the key's tag, or else the last slot, which is mostly free.
   const auto pick_entry = [&](std::size_t i) {
     constexpr std::uint64_t kLastSlot = std::uint64_t{0x80} << 8 * (kSlots - 1);
     const Bucket& bucket = buckets[homes_[i].bucket];
     entries_[i] = bucket.entries[first_slot(slots_with(bucket.tags, homes_[i].tag) | kLastSlot)];
-    __builtin_prefetch(base + entries_[i]);
-    __builtin_prefetch(base + entries_[i] + sizeof(KeyEntry) + kShortKey);
+    prefetch(base + entries_[i]);
+    prefetch(base + entries_[i] + sizeof(KeyEntry) + kShortKey);
   };
   const auto check_entry = [&](std::size_t i) {
     *unsettled = static_cast<std::uint32_t>(i);

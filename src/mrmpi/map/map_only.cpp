@@ -16,14 +16,6 @@ RecordFormat MapOnlyText::format() {
   return format;
 }
 
-void MapOnlyText::copy(Groups& groups, TextBuffer& out) {
-  while (groups.next_key()) {
-    for (ValueList list; !(list = ValueList(groups.next_in_key())).empty();) {
-      while (!list.empty()) out << list.take_string();
-    }
-  }
-}
-
 MapOnlyText::MapOnlyText(MapBuffer& buffer, std::vector<Position> boundaries)
     : buffer_(buffer), boundaries_(std::move(boundaries)), text_(*this, 8 * kKiB) {}
 

@@ -6,7 +6,6 @@
 #include "mrmpi/input/position.hpp"
 #include "mrmpi/map/map_buffer.hpp"
 #include "mrmpi/output/text_buffer.hpp"
-#include "mrmpi/runs/groups.hpp"
 
 namespace mrmpi {
 
@@ -15,8 +14,6 @@ namespace mrmpi {
 class MapOnlyText final : private Sink {
  public:
   static RecordFormat format();
-  /// The reduce of such a run.
-  static void copy(Groups& groups, TextBuffer& out);
 
   /// Part i takes the splits that start between boundaries i and i + 1.
   MapOnlyText(MapBuffer& buffer, std::vector<Position> boundaries);

@@ -32,7 +32,7 @@ constexpr std::uint64_t block_index_bytes(std::uint64_t text_bytes) {
 /// Passes on text that starts at `offset` of its file, and writes its entries to `index`.
 class BlockIndexer final : public Sink {
  public:
-  BlockIndexer(std::shared_ptr<Sink> text, std::shared_ptr<Sink> index, std::uint64_t offset)
+  BlockIndexer(std::unique_ptr<Sink> text, std::unique_ptr<Sink> index, std::uint64_t offset)
       : text_(std::move(text)), index_(std::move(index)), entry_{.offset = offset} {}
 
   void write(std::string_view bytes) override;
@@ -41,8 +41,8 @@ class BlockIndexer final : public Sink {
  private:
   void end_block();
 
-  std::shared_ptr<Sink> text_;
-  std::shared_ptr<Sink> index_;
+  std::unique_ptr<Sink> text_;
+  std::unique_ptr<Sink> index_;
   BlockEntry entry_;
   std::uint32_t block_bytes_ = 0;
   std::string entries_;

@@ -10,6 +10,8 @@
 
 namespace mrmpi {
 
+inline constexpr const char* kReportFile = "_meta/report.json";
+
 /// _meta/result.json: what a result is and what it consists of.
 struct Manifest {
   static constexpr const char* kName = "_meta/result.json";

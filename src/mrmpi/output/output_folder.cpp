@@ -21,11 +21,14 @@ namespace {
 constexpr const char* kTemporaryFolder = "_temporary";
 constexpr std::string_view kWorkPrefix = "work-";
 
-/// "part-", perhaps "r-" or "m-", and digits: what Hadoop and we call a plain part.
-bool is_plain_part(std::string_view name) {
-  if (!name.starts_with("part-")) return false;
-  name.remove_prefix(name.starts_with("part-r-") || name.starts_with("part-m-") ? 7 : 5);
-  return name.size() >= 5 && name.find_first_not_of("0123456789") == std::string_view::npos;
+/// What Hadoop and we call a part: "part-", perhaps "r-" or "m-", digits, and perhaps a format.
+bool is_part(const fs::path& file) {
+  const std::set<std::string> formats = {"",    ".bz2", ".deflate", ".gz",
+                                         ".h5", ".lz4", ".snappy",  ".zst"};
+  std::string name = file.stem();
+  if (!name.starts_with("part-") || !formats.contains(file.extension())) return false;
+  name.erase(0, name.starts_with("part-r-") || name.starts_with("part-m-") ? 7 : 5);
+  return name.size() >= 5 && name.find_first_not_of("0123456789") == std::string::npos;
 }
 
 /// A manifest is a file like any other, and must not send us outside the result.
@@ -43,10 +46,9 @@ std::vector<std::string> files_of_result(const fs::path& output) {
     }
     files.emplace_back(Manifest::kName);
   } catch (const Error&) {
-    const bool is_ours = fs::exists(output / kMetaFolder / "report.json");
+    const bool is_ours = fs::exists(output / kReportFile);
     for (const std::string& name : names_in(output)) {
-      const std::string stem = is_ours ? fs::path(name).stem().string() : name;
-      if (is_plain_part(stem) || (is_ours && name == "result.h5")) files.push_back(name);
+      if (is_part(name) || (is_ours && name == "result.h5")) files.push_back(name);
     }
     for (const std::string& name : is_ours ? names_in(output / kMetaFolder) : Names()) {
       files.push_back(fs::path(kMetaFolder) / name);
@@ -116,6 +118,7 @@ void OutputFolder::inspect(bool overwrite) {
     throw Error(fmt::format("{} already holds a result; give --overwrite to replace it", shown));
   }
   old_files_ = files_of_result(output_);
+  std::ranges::sort(old_files_);
 }
 
 void OutputFolder::clear_work() const {
@@ -127,9 +130,9 @@ void OutputFolder::clear_work() const {
 }
 
 void OutputFolder::check_names(const std::vector<std::string>& new_files) const {
-  const std::set<std::string> old(old_files_.begin(), old_files_.end());
   for (const std::string& name : new_files) {
-    if (!old.contains(name) && fs::exists(fs::symlink_status(output_ / name))) {
+    if (!std::ranges::binary_search(old_files_, name) &&
+        fs::exists(fs::symlink_status(output_ / name))) {
       throw Error(fmt::format("{} is in the way, and isn't part of the earlier result; move it",
                               printable((output_ / name).native())));
     }

@@ -26,7 +26,7 @@ class OutputFolder {
   /// Empties the work folder, unless a commit depends on it.
   void clear_work() const;
 
-  /// The names of the earlier result's files.
+  /// The names of the earlier result's files, sorted.
   [[nodiscard]] const std::vector<std::string>& old_files() const { return old_files_; }
   /// Throws if one of these names is taken by a file that isn't the earlier result's.
   void check_names(const std::vector<std::string>& new_files) const;

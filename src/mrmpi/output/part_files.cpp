@@ -47,16 +47,24 @@ std::vector<std::string> PartFiles::names(std::uint32_t partition) const {
   return {name};
 }
 
-std::unique_ptr<Sink> PartFiles::create(std::uint32_t partition) const {
-  const std::vector<std::string> files = names(partition);
-  if (hdf5 && partition != partitions.side()) return mrmpi::hdf5().create_part(folder / files[0]);
-  std::unique_ptr<Sink> sink = std::make_unique<FileSink>(folder / files[0]);
-  if (files.size() > 1) {
-    return std::make_unique<BlockIndexer>(std::move(sink),
-                                          std::make_unique<FileSink>(folder / files[1]), 0);
-  }
-  return compress_into(std::move(sink),
-                       partition == partitions.side() ? Compression::none : compression);
+std::unique_ptr<Sink> PartFiles::create(std::uint32_t partition, std::span<Extent> extents) const {
+  const bool is_side = partition == partitions.side();
+  if (hdf5 && !is_side) return mrmpi::hdf5().create_part(folder / extents[0].name);
+  return compress_into(text_sink(extents,
+                                 [&](std::size_t i) {
+                                   return std::make_shared<FileSink>(folder / extents[i].name);
+                                 }),
+                       is_side ? Compression::none : compression);
+}
+
+std::unique_ptr<Sink> PartFiles::text_sink(
+    std::span<Extent> extents,
+    const std::function<std::shared_ptr<Sink>(std::size_t)>& file) const {
+  const auto sink = [&](std::size_t i) {
+    return std::make_unique<ExtentSink>(file(i), extents[i], checksums);
+  };
+  if (extents.size() == 1) return sink(0);
+  return std::make_unique<BlockIndexer>(sink(0), sink(1), extents[0].offset);
 }
 
 }  // namespace mrmpi

@@ -5,9 +5,19 @@
 #include <string>
 #include <vector>
 
-#include "mrmpi/report/report.hpp"
-
 namespace mrmpi {
+
+struct HeavyKey {
+  /// Any bytes.
+  std::string key;
+  /// The values that reduce got for it.
+  std::uint64_t values = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& key& values;
+  }
+};
 
 /// The keys with the most values, heaviest first.
 class HeavyKeys {

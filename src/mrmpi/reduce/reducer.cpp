@@ -4,7 +4,6 @@
 
 #include "mrmpi/api/job_call.hpp"
 #include "mrmpi/exchange/slices.hpp"
-#include "mrmpi/map/map_only.hpp"
 
 namespace mrmpi {
 
@@ -20,11 +19,19 @@ class BlobSink final : public Sink {
   Blob& blob_;
 };
 
+/// The reduce of a map-only run, whose values are its text.
+void copy_values(Groups& groups, TextBuffer& out) {
+  while (groups.next_key()) {
+    for (ValueList list; !(list = ValueList(groups.next_in_key())).empty();) {
+      while (!list.empty()) out << list.take_string();
+    }
+  }
+}
+
 }  // namespace
 
-SharedSlices Reducer::reduce(const Slice& slice, Groups& groups) {
+void Reducer::reduce(const Slice& slice, Groups& groups) {
   const Partitions partitions = parts.partitions;
-  SharedSlices shared;
   for (std::uint32_t partition = partitions.of(slice.begin.key);
        std::max(slice.begin, start_of(partitions, partition)) < slice.end; ++partition) {
     const std::vector<std::string> names = parts.names(partition);
@@ -33,36 +40,36 @@ SharedSlices Reducer::reduce(const Slice& slice, Groups& groups) {
     for (const std::string& name : names) written.extents.push_back({name});
 
     if (start_of(partitions, partition) < slice.begin) {
-      shared.tail_text = std::make_unique<Blob>(store);
-      BlobSink sink(*shared.tail_text);
+      auto tail = std::make_unique<Blob>(store);
+      BlobSink sink(*tail);
       written.counters = reduce_partition(partition, slice, groups, sink);
-      shared.tail = std::move(written);
+      shared.push_back({slice.index, std::move(written), std::move(tail)});
       continue;
     }
-    written.counters = reduce_partition(partition, slice, groups, *parts.create(partition));
+    written.counters =
+        reduce_partition(partition, slice, groups, *parts.create(partition, written.extents));
     for (Extent& extent : written.extents) {
       extent.size = std::filesystem::file_size(parts.folder / extent.name);
     }
     if (slice.end < start_of(partitions, partition + 1)) {
-      shared.head = std::move(written);
+      shared.push_back({slice.index, std::move(written), nullptr});
     } else {
       on_written(written);
     }
     poll();
   }
-  return shared;
 }
 
 Counters Reducer::reduce_partition(std::uint32_t partition, const Slice& slice, Groups& groups,
                                    Sink& sink) {
   const bool is_side = partition == parts.partitions.side();
-  const Output::SharedKeys shared = {slice.begins_inside_key ? slice.begin.key : std::string_view(),
-                                     slice.end.key};
+  const Output::SharedKeys shared_keys = {
+      slice.begins_inside_key ? slice.begin.key : std::string_view(), slice.end.key};
   Counters counters;
   TextBuffer text(sink);
   auto* const columns = dynamic_cast<Columns*>(&sink);
-  Output out(Context(files, parts.partitions.parts(), counters, poll), partition, groups, shared,
-             tallies, text, columns);
+  Output out(Context(files, parts.partitions.parts(), counters, poll), partition, groups,
+             shared_keys, tallies, text, columns);
 
   groups.watch_keys(nullptr);
   groups.enter(partition);
@@ -76,7 +83,7 @@ Counters Reducer::reduce_partition(std::uint32_t partition, const Slice& slice, 
     return fmt::format("reducing the key \"{}\"", printable(key, 100));
   };
   if (map_only) {
-    MapOnlyText::copy(groups, text);
+    copy_values(groups, text);
   } else if (is_side) {
     explain_failure([&] { job.on_side_keys(groups, out); }, doing);
   } else {

@@ -14,7 +14,7 @@
 
 namespace mrmpi {
 
-/// Runs a job's reduce over one rank's slice.
+/// Runs a job's reduce over one rank's slices.
 struct Reducer {
   AnyJob& job;
   bool map_only;
@@ -33,9 +33,11 @@ struct Reducer {
   std::uint64_t values = 0;
   std::uint64_t lines = 0;
   HeavyKeys heavy_keys{};
+  /// What it has of partitions that it shares with other ranks.
+  std::vector<SharedSlice> shared{};
 
-  /// `groups` holds the slice's records. Returns what it has of partitions that it shares.
-  SharedSlices reduce(const Slice& slice, Groups& groups);
+  /// `groups` holds the slice's records.
+  void reduce(const Slice& slice, Groups& groups);
 
  private:
   Counters reduce_partition(std::uint32_t partition, const Slice& slice, Groups& groups,

@@ -1,6 +1,7 @@
 #include "mrmpi/reduce/shared_parts.hpp"
 
-#include <boost/serialization/utility.hpp>
+#include <algorithm>
+#include <utility>
 
 #include "mrmpi/base/archive.hpp"
 #include "mrmpi/cluster/shared_file.hpp"
@@ -11,70 +12,101 @@ namespace mrmpi {
 
 namespace {
 
-/// Partitions and sizes of text, in order.
-using Sizes = std::vector<std::pair<std::uint32_t, std::uint64_t>>;
+/// What all ranks learn of a SharedSlice.
+struct Share {
+  std::uint32_t partition = 0;
+  std::uint64_t order = 0;
+  std::uint64_t size = 0;
+  int rank = 0;
 
-/// Finds the place of `slice`, of which `all` has `before` entries from earlier ranks.
-void locate(WrittenSlice& slice, const Sizes& all, std::size_t before) {
-  slice.slices = 0;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const auto [partition, size] = all[i];
-    if (partition != slice.partition) continue;
-    ++slice.slices;
-    if (i >= before) continue;
-    ++slice.index;
-    slice.extents[0].offset += size;
-    if (slice.extents.size() > 1) slice.extents[1].offset += block_index_bytes(size);
+  auto operator<=>(const Share&) const = default;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& partition& order& size& rank;
   }
+};
+
+/// Collective. In order.
+std::vector<Share> all_shares(const World& world, const std::vector<SharedSlice>& slices) {
+  std::vector<Share> shares;
+  for (const auto& [order, written, tail] : slices) {
+    shares.push_back({written.partition, order, tail ? tail->size() : written.extents[0].size,
+                      static_cast<int>(world.rank())});
+  }
+  const std::vector<std::string> gathered = world.all_gather(pack(std::exchange(shares, {})));
+  for (const std::string& bytes : gathered) {
+    std::ranges::copy(unpack<std::vector<Share>>(bytes), std::back_inserter(shares));
+  }
+  std::sort(shares.begin(), shares.end());
+  return shares;
 }
+
+/// Fills in where the slice lies. Returns the ranks that have tails of its partition.
+std::vector<int> locate(SharedSlice& slice, const std::vector<Share>& all) {
+  WrittenSlice& written = slice.written;
+  std::vector<int> writers;
+  written.slices = 0;
+  for (const Share& share :
+       std::ranges::equal_range(all, written.partition, {}, &Share::partition)) {
+    if (written.slices++ > 0) writers.push_back(share.rank);
+    if (share.order > slice.order) continue;
+    const auto field = share.order < slice.order ? &Extent::offset : &Extent::size;
+    if (share.order < slice.order) ++written.index;
+    if (!slice.tail) continue;
+    written.extents[0].*field += share.size;
+    if (written.extents.size() > 1) written.extents[1].*field += block_index_bytes(share.size);
+  }
+  return writers;
+}
+
+/// Ranks must open and close files in one order. A shuffled one keeps them from each waiting for
+/// their neighbour, in a line as long as the job is wide.
+std::uint64_t turn_of(const SharedSlice& slice) {
+  return std::uint64_t{slice.written.partition} * 0x9e3779b97f4a7c15;
+}
+
+/// Closes its files in the order in which they were opened, even after a failure.
+struct OpenFiles {
+  ~OpenFiles() {
+    for (const auto& file : files) file->close();
+  }
+  std::vector<std::shared_ptr<SharedFile>> files;
+};
 
 }  // namespace
 
-void write_tails(World& world, const std::filesystem::path& result, SharedSlices& slices) {
-  auto& [head, tail, text] = slices;
-  Sizes mine;
-  if (tail) {
-    mine.emplace_back(tail->partition, tail->extents[0].size = text->size());
-    if (tail->extents.size() > 1) tail->extents[1].size = block_index_bytes(text->size());
-  }
-  if (head) mine.emplace_back(head->partition, head->extents[0].size);
-
-  Sizes all;
-  std::size_t before = 0;
-  const std::vector<std::string> gathered = world.all_gather(pack(mine));
-  for (std::size_t rank = 0; rank < gathered.size(); ++rank) {
-    if (rank == world.rank()) before = all.size();
-    std::ranges::copy(unpack<Sizes>(gathered[rank]), std::back_inserter(all));
-  }
+void write_tails(World& world, const PartFiles& parts, std::vector<SharedSlice>& slices) {
+  const std::vector<Share> all = all_shares(world, slices);
   if (all.empty()) return;
-  if (head) locate(*head, all, before);
-  if (tail) locate(*tail, all, before);
-
-  const auto open = [&](std::size_t file) {
-    std::optional<SharedFile::Range> range;
-    if (slices.tail && file < slices.tail->extents.size()) {
-      const Extent& extent = slices.tail->extents[file];
-      range = {slices.tail->partition, result / extent.name, extent.offset};
+  std::ranges::sort(slices, {}, turn_of);
+  OpenFiles open;
+  for (SharedSlice& slice : slices) {
+    const std::vector<int> writers = locate(slice, all);
+    if (!slice.tail) continue;
+    for (const Extent& extent : slice.written.extents) {
+      open.files.push_back(
+          std::make_shared<SharedFile>(world, writers, parts.folder / extent.name, extent.offset));
     }
-    return std::make_shared<SharedFile>(world, range);
-  };
-  const std::shared_ptr<SharedFile> text_file = open(0);
-  const std::shared_ptr<SharedFile> index_file = open(1);
+  }
+
   world.together([&] {
-    if (!slices.tail) return;
-    BlockIndexer indexer(text_file, index_file, slices.tail->extents[0].offset);
-    Sink& sink = slices.tail->extents.size() > 1 ? static_cast<Sink&>(indexer) : *text_file;
-    slices.tail_text->for_each_page([&](std::string_view bytes) {
-      sink.write(bytes);
-      world.poll(bytes.size());
-    });
-    sink.finish();
+    auto files = open.files.begin();
+    for (SharedSlice& slice : slices) {
+      if (!slice.tail) continue;
+      const std::unique_ptr<Sink> sink = parts.text_sink(
+          slice.written.extents, [&](std::size_t i) { return files[static_cast<long>(i)]; });
+      slice.tail->drain([&](std::string_view bytes) {
+        sink->write(bytes);
+        world.poll(bytes.size());
+      });
+      sink->finish();
+      files += std::ssize(slice.written.extents);
+    }
   });
-  text_file->close();
-  index_file->close();
+  for (const auto& file : open.files) file->close();
   world.together([&] {
-    text_file->check();
-    index_file->check();
+    for (const auto& file : open.files) file->check();
   });
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
-#include <optional>
+#include <vector>
 
+#include "mrmpi/output/part_files.hpp"
 #include "mrmpi/reduce/written_slice.hpp"
 #include "mrmpi/runs/blob.hpp"
 
@@ -11,17 +11,17 @@ namespace mrmpi {
 
 class World;
 
-/// What a rank has of partitions that it shares with others.
-struct SharedSlices {
-  /// The start of its last partition. That needed no offset, so it is written already.
-  std::optional<WrittenSlice> head;
-  /// A later slice of its first partition, which waits for the sizes of those before it.
-  std::optional<WrittenSlice> tail;
-  std::unique_ptr<Blob> tail_text;
+/// A rank's share of a partition that has several writers.
+struct SharedSlice {
+  /// Slice::index, which orders a partition's shares.
+  std::uint64_t order = 0;
+  WrittenSlice written;
+  /// Its text, which waits for the sizes of the shares before it. Null for the first share, which
+  /// needed no offset and is written already.
+  std::unique_ptr<Blob> tail;
 };
 
-/// Collective. Writes the tails at their offsets in the files of `result`, and completes the
-/// descriptions of both slices.
-void write_tails(World& world, const std::filesystem::path& result, SharedSlices& slices);
+/// Collective. Writes the tails at their offsets, and completes each share's description.
+void write_tails(World& world, const PartFiles& parts, std::vector<SharedSlice>& slices);
 
 }  // namespace mrmpi

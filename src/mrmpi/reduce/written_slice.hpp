@@ -7,20 +7,9 @@
 #include <vector>
 
 #include "mrmpi/base/counters.hpp"
+#include "mrmpi/output/extent.hpp"
 
 namespace mrmpi {
-
-/// A range of one of a result's files.
-struct Extent {
-  std::string name;
-  std::uint64_t offset = 0;
-  std::uint64_t size = 0;
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& name& offset& size;
-  }
-};
 
 /// One rank's share of a partition, once it is durable.
 struct WrittenSlice {

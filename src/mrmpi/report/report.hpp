@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mrmpi/base/counters.hpp"
+#include "mrmpi/reduce/heavy_keys.hpp"
 
 namespace mrmpi {
 
@@ -33,18 +34,6 @@ struct RankReport {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& host& bytes_read& bytes_written& spilled_bytes& peak_rss_bytes& phases;
-  }
-};
-
-struct HeavyKey {
-  /// Any bytes.
-  std::string key;
-  /// The values that reduce got for it.
-  std::uint64_t values = 0;
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& key& values;
   }
 };
 

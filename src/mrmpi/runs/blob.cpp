@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
+#include <utility>
 
 namespace mrmpi {
 
@@ -31,6 +31,18 @@ PageStore::Page PageStore::allocate() {
 void PageStore::free(Page page) {
   free_pages_.push_back(page);
   std::push_heap(free_pages_.begin(), free_pages_.end(), std::greater<>());
+}
+
+void PageStore::release_free_memory() {
+  constexpr std::size_t kGroup = 2 * kMiB / kPageBytes;
+  std::sort(free_pages_.begin(), free_pages_.end());  // which is still a min-heap
+  for (std::size_t i = 0; i + kGroup <= free_pages_.size(); ++i) {
+    const Page first = free_pages_[i];
+    const Page last = free_pages_[i + kGroup - 1];
+    if (first % kGroup == 0 && last == first + kGroup - 1 && in_memory(last)) {
+      memory_.release(first * kPageBytes, kGroup * kPageBytes);
+    }
+  }
 }
 
 void PageStore::write(Page page, std::size_t offset, std::string_view bytes) {
@@ -69,6 +81,33 @@ void Blob::write_at(std::uint64_t offset, std::string_view bytes) {
     store_.write(pages_[offset / kPageBytes], offset % kPageBytes, piece);
     bytes.remove_prefix(piece.size());
     offset += piece.size();
+  }
+}
+
+void Blob::for_each_page(const std::function<void(std::string_view)>& use) const {
+  std::vector<char> copy;
+  for (std::size_t i = 0; i * kPageBytes < size_; ++i) {
+    const std::size_t count = std::min(kPageBytes, size_ - i * kPageBytes);
+    if (store_.in_memory(pages_[i])) {
+      use({store_.memory_.data() + pages_[i] * kPageBytes, count});
+    } else {
+      copy.resize(count);
+      store_.read(pages_[i], 0, copy);
+      use({copy.data(), count});
+    }
+  }
+}
+
+void Blob::drain(const std::function<void(std::string_view)>& use) {
+  const std::vector<PageStore::Page> pages = std::exchange(pages_, {});
+  const std::uint64_t size = std::exchange(size_, 0);
+  const std::size_t step = pages.size() / 32 + 1;
+  for (std::size_t first = 0; first < pages.size(); first += step) {
+    store_.release_free_memory();
+    Blob piece(store_);
+    piece.pages_.assign(&pages[first], pages.data() + std::min(first + step, pages.size()));
+    piece.size_ = std::min(size - first * kPageBytes, step * kPageBytes);
+    piece.for_each_page(use);
   }
 }
 

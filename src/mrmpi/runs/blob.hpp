@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -31,6 +32,8 @@ class PageStore {
 
   Page allocate();
   void free(Page page);
+  /// Gives back the memory of free pages that make up whole huge pages.
+  void release_free_memory();
   [[nodiscard]] bool in_memory(Page page) const { return page * kPageBytes < memory_.size(); }
   void write(Page page, std::size_t offset, std::string_view bytes);
   void read(Page page, std::size_t offset, std::span<char> into) const;
@@ -57,16 +60,11 @@ class Blob {
   void append(std::string_view bytes) { write_at(size_, bytes); }
   void read_at(std::uint64_t offset, std::span<char> into) const;
 
-  /// Calls `use(std::string_view)` on all the bytes in order, a page at a time.
-  template <class Use>
-  void for_each_page(Use use) const {
-    std::vector<char> page(PageStore::kPageBytes);
-    for (std::uint64_t offset = 0; offset < size_; offset += page.size()) {
-      const std::size_t count = std::min<std::uint64_t>(page.size(), size_ - offset);
-      read_at(offset, {page.data(), count});
-      use(std::string_view(page.data(), count));
-    }
-  }
+  /// Shows `use` all the bytes in order, a page at a time.
+  void for_each_page(const std::function<void(std::string_view)>& use) const;
+  /// The same, but leaves the blob empty, and the store's free memory goes back to the system on
+  /// the way. What `use` writes to a file can then take its place.
+  void drain(const std::function<void(std::string_view)>& use);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// Whether any of it is in the scratch file.

@@ -15,10 +15,14 @@ constexpr std::size_t kSmallRead = 8 * kKiB;
 constexpr std::size_t kLargeRead = 256 * kKiB;
 constexpr std::size_t kMostFanIn = 4096;
 
+/// Copies a partition. `last_prefix` is that of the last one copied.
 template <class Value>
-void copy_groups(Groups& groups, RunWriter& writer, Value (ValueList::*take)()) {
-  while (groups.next_key()) {
-    writer.start_key(groups.run_key(), groups.key_shared());
+void copy_groups(Groups& groups, const PaddedString& last_prefix, RunWriter& writer,
+                 Value (ValueList::*take)()) {
+  for (bool is_first = true; groups.next_key(); is_first = false) {
+    writer.start_key(groups.run_key(), is_first
+                                           ? common_prefix(groups.run_key(), last_prefix.view())
+                                           : groups.key_shared());
     while (groups.next_subkey()) {
       ValueList list(groups.next_in_subkey());
       writer.add(groups.subkey(), (list.*take)(), [&](Value& value) {
@@ -69,18 +73,22 @@ std::unique_ptr<Groups> Merging::open(std::vector<Segment> segments, const Place
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-Run Merging::merge(std::vector<Segment> segments, const Place& start) const {
+Run Merging::merge(std::vector<Segment> segments, const Place& start,
+                   const std::vector<bool>& dropped) const {
   Merging early = *this;
   early.poll = [this](std::uint64_t /*bytes*/) { poll(0); };
   const std::unique_ptr<Groups> groups = early.open(std::move(segments), start);
   RunWriter writer(format, runs);
+  PaddedString last_prefix;
   while (const auto partition = groups->next_partition()) {
     groups->enter(*partition);
+    if (!dropped.empty() && dropped[*partition]) continue;
     if (format.numbers) {
-      copy_groups(*groups, writer, &ValueList::take_number);
+      copy_groups(*groups, last_prefix, writer, &ValueList::take_number);
     } else {
-      copy_groups(*groups, writer, &ValueList::take_string);
+      copy_groups(*groups, last_prefix, writer, &ValueList::take_string);
     }
+    last_prefix.assign(partitions.prefix(*partition));
   }
   return writer.finish();
 }

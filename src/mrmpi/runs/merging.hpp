@@ -29,8 +29,9 @@ struct Merging {
   /// The records of `segments`, which are in input order. For `start`, see Cursor.
   [[nodiscard]] std::unique_ptr<Groups> open(std::vector<Segment> segments,
                                              const Place& start) const;
-  /// The same as one run.
-  [[nodiscard]] Run merge(std::vector<Segment> segments, const Place& start) const;
+  /// The same as one run, without the partitions that are true in `dropped`.
+  [[nodiscard]] Run merge(std::vector<Segment> segments, const Place& start,
+                          const std::vector<bool>& dropped = {}) const;
 };
 
 }  // namespace mrmpi

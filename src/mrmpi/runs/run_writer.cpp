@@ -20,10 +20,6 @@ RunWriter::RunWriter(const RecordFormat& format, const RunList& list)
   run_.blob = std::make_shared<Blob>(list.store());
 }
 
-char* RunWriter::put_string(char* out, PaddedView value) {
-  return copy_padded(value, put_small_varint(room_at(out, value.size()), value.size()));
-}
-
 char* RunWriter::move_record(char* out, std::size_t needed) {
   run_.blob->append({buffer_.data(), record_});
   const auto written = static_cast<std::size_t>(out - record_);

@@ -76,7 +76,9 @@ class RunWriter {
     return put_varint(out, (difference << 1U) ^ -(difference >> 63U));
   }
   /// May move the record.
-  char* put_string(char* out, PaddedView value);
+  char* put_string(char* out, PaddedView value) {
+    return copy_padded<32>(value, put_small_varint(room_at(out, value.size()), value.size()));
+  }
 
   /// Writes all that precedes the list, and returns where that starts. It has room for kListBytes
   /// and one more number.

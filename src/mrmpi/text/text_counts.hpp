@@ -11,17 +11,26 @@
 namespace mrmpi {
 
 /// Counts texts that repeat, so that a mapper works on each distinct one once. Drained when it is
-/// full, it takes about 2 MiB and the last text.
+/// full, it takes about 3 MiB and the last text.
 class TextCounts {
  public:
   /// The count of `text`, which is 0 if it is new. Valid until the next call.
   std::uint64_t& operator[](PaddedView text) {
-    std::size_t slot = home_of(text);
+    // Short texts are hashed and compared with no branch on their size, which would be
+    // mispredicted.
+    const ShortText head(text);
+    const ShortText tail({text.data() + head.size(), text.size() - head.size()});
+    const bool is_long = text.size() > 2 * ShortText::kCapacity;
+    const std::uint64_t hash = is_long ? hash_bytes(text) : head.hash() + 3 * tail.hash();
+    std::size_t slot = hash / (UINT64_MAX / kSlots + 1);
     for (; slots_[slot] != 0; slot = (slot + 1) % kSlots) {
       Entry& entry = entries_[slots_[slot] - 1];
-      if (text == text_of(entry)) return entry.count;
+      if (entry.head == head && entry.tail == tail && entry.size == text.size() &&
+          (!is_long || text == text_of(entry))) {
+        return entry.count;
+      }
     }
-    entries_.push_back({texts_.size(), text.size(), slot, 0});
+    entries_.push_back({head, tail, texts_.size(), text.size(), slot, 0});
     texts_.append(text);
     slots_[slot] = static_cast<std::uint16_t>(entries_.size());
     return entries_.back().count;
@@ -45,19 +54,13 @@ class TextCounts {
   static constexpr std::size_t kSlots = 1 << 16;
 
   struct Entry {
+    ShortText head;
+    ShortText tail;
     std::size_t start;
     std::size_t size;
     std::size_t slot;
     std::uint64_t count;
   };
-
-  /// Short texts are hashed without the branches on size, which would be mispredicted.
-  static std::size_t home_of(PaddedView text) {
-    if (text.size() > 2 * ShortText::kCapacity) return hash_bytes(text) % kSlots;
-    const ShortText head(text);
-    const ShortText tail({text.data() + head.size(), text.size() - head.size()});
-    return (head.hash() + 3 * tail.hash()) / (UINT64_MAX / kSlots + 1);
-  }
 
   [[nodiscard]] PaddedView text_of(const Entry& entry) const {
     return {texts_.view().data() + entry.start, entry.size};
