@@ -23,10 +23,10 @@ bool is_file(const fs::path& path, int access_mode) {
 /// "a" for "./a/b.py".
 std::string first_name(const fs::path& path) { return *path.lexically_normal().begin(); }
 
-/// Whether `path` is below /dev or /proc, where contents differ from run to run.
+/// Whether `path` is a device or below /proc, where contents differ from run to run.
 bool is_volatile(const fs::path& path) {
   const std::string full = fs::absolute(path).lexically_normal();
-  return full.starts_with("/dev/") || full.starts_with("/proc/");
+  return (full.starts_with("/dev/") && !full.starts_with("/dev/shm/")) || full.starts_with("/proc/");
 }
 
 /// Whether a shell would write to the word that follows `before`.

@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "hdf5/results.hpp"
+#include "result/results.hpp"
 
 namespace mrmpi::test {
 
