@@ -65,12 +65,11 @@ std::optional<SavedMap> read_map(const File& file, const Checkpoint& checkpoint,
   if (store == nullptr) return map;
   std::uint64_t offset = 0;
   for (SavedRun& saved : description->first) {
-    saved.run.blob = std::make_shared<Blob>(*store);
-    const std::uint64_t hash = hash_range(file, offset, saved.size, [&](std::string_view bytes) {
-      saved.run.blob->append(bytes);
-      poll();
-    });
+    const std::uint64_t hash =
+        hash_range(file, offset, saved.size, [&](auto /*bytes*/) { poll(); });
     if (hash != saved.hash) return std::nullopt;
+    saved.run.blob = std::make_shared<Blob>(*store);
+    saved.run.blob->move_to(file.path(), offset, saved.size);
     offset += saved.size;
     map.runs.push_back(std::move(saved.run));
   }
@@ -99,7 +98,8 @@ std::vector<Stretch> saved_stretches(const Checkpoint& checkpoint, Position end)
 
 void save_map(const Checkpoint& checkpoint, Stretch stretch, std::span<const Run> runs,
               const MapFacts& facts, const std::function<void()>& poll) {
-  write_file(checkpoint.folder / name_of(stretch), [&](const File& file) {
+  const std::filesystem::path path = checkpoint.folder / name_of(stretch);
+  write_file(path, [&](const File& file) {
     Description description = {{}, facts};
     std::uint64_t offset = 0;
     for (const Run& run : runs) {
@@ -116,6 +116,11 @@ void save_map(const Checkpoint& checkpoint, Stretch stretch, std::span<const Run
     const Footer footer = {bytes.size(), hash_description(bytes, checkpoint, stretch)};
     file.write_at(offset, bytes.append(reinterpret_cast<const char*>(&footer), sizeof footer));
   });
+  std::uint64_t offset = 0;
+  for (const Run& run : runs) {
+    run.blob->move_to(path, offset, run.blob->size());
+    offset += run.blob->size();
+  }
 }
 
 std::optional<SavedMap> load_map(const Checkpoint& checkpoint, Stretch stretch, PageStore* store,

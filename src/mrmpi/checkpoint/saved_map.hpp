@@ -20,7 +20,7 @@ struct SavedMap {
 /// The stretches that the checkpoint has, in order. None overlap, and all lie before `end`.
 std::vector<Stretch> saved_stretches(const Checkpoint& checkpoint, Position end);
 
-/// `poll` is called often.
+/// The runs are read from the file from then on. `poll` is called often.
 void save_map(const Checkpoint& checkpoint, Stretch stretch, std::span<const Run> runs,
               const MapFacts& facts, const std::function<void()>& poll);
 

@@ -40,7 +40,11 @@ void scatter_log(const Arena arena, KeySorter& subkeys, LogItem* grouped) {
       const KeyEntry& entry = arena.key_at(entry_of(item));
       if (subkey == 0 || entry.text() != arena.key_at(subkey).text()) subkey = entry_of(item);
       for (std::uint32_t i = entry.low, end = entry.high; i < end; ++i) {
-        prefetch(arena.base + arena.log(std::min(i + kAhead, arena.logged - 1)).entry);
+        const auto ahead = [&](std::uint32_t by) {
+          return arena.log(std::min(i + by, arena.logged - 1)).entry;
+        };
+        prefetch(arena.base + ahead(2 * kAhead));
+        prefetch(grouped + arena.key_at(ahead(kAhead)).low);
         const LogItem logged = arena.log(i);
         grouped[arena.key_at(logged.entry).low++] = {subkey, logged.value};
       }

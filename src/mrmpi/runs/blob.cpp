@@ -67,6 +67,20 @@ void PageStore::spill(std::uint64_t offset, std::string_view bytes) {
   spilled_bytes_ += bytes.size();
 }
 
+const File& PageStore::open(const std::string& path) {
+  constexpr std::size_t kMostOpen = 32;
+  if (const auto known = open_files_.find(path); known != open_files_.end()) return known->second;
+  if (open_files_.size() == kMostOpen) open_files_.erase(open_files_.begin());
+  return open_files_.emplace(path, File::open(path)).first->second;
+}
+
+void Blob::move_to(std::string path, std::uint64_t offset, std::uint64_t size) {
+  for (const PageStore::Page page : std::exchange(pages_, {})) store_.free(page);
+  path_ = std::move(path);
+  file_offset_ = offset;
+  size_ = size;
+}
+
 Blob::~Blob() {
   for (const PageStore::Page page : pages_) store_.free(page);
 }
@@ -112,6 +126,7 @@ void Blob::drain(const std::function<void(std::string_view)>& use) {
 }
 
 void Blob::read_at(std::uint64_t offset, std::span<char> into) const {
+  if (!path_.empty()) return store_.open(path_).read_exactly(file_offset_ + offset, into);
   while (!into.empty()) {
     const std::size_t count = std::min(into.size(), kPageBytes - offset % kPageBytes);
     store_.read(pages_[offset / kPageBytes], offset % kPageBytes, into.first(count));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -38,10 +39,13 @@ class PageStore {
   void write(Page page, std::size_t offset, std::string_view bytes);
   void read(Page page, std::size_t offset, std::span<char> into) const;
   void spill(std::uint64_t offset, std::string_view bytes);
+  /// It lasts until the next call. Few are kept open.
+  const File& open(const std::string& path);
 
   Region memory_;
   std::filesystem::path scratch_;
   std::optional<File> file_;
+  std::map<std::string, File> open_files_;
   std::vector<Page> free_pages_;  // a min-heap
   Page page_count_ = 0;
   std::uint64_t spilled_bytes_ = 0;
@@ -60,6 +64,10 @@ class Blob {
   void append(std::string_view bytes) { write_at(size_, bytes); }
   void read_at(std::uint64_t offset, std::span<char> into) const;
 
+  /// Lets go of its pages, since a file that will last holds the same `size` bytes at `offset`.
+  /// From then on it can only be read, by read_at().
+  void move_to(std::string path, std::uint64_t offset, std::uint64_t size);
+
   /// Shows `use` all the bytes in order, a page at a time.
   void for_each_page(const std::function<void(std::string_view)>& use) const;
   /// The same, but leaves the blob empty, and the store's free memory goes back to the system on
@@ -68,13 +76,17 @@ class Blob {
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// Whether any of it is in the scratch file.
-  [[nodiscard]] bool spilled() const { return size_ > 0 && !store_.in_memory(highest_page_); }
+  [[nodiscard]] bool spilled() const { return !pages_.empty() && !store_.in_memory(highest_page_); }
+  [[nodiscard]] bool in_memory() const { return path_.empty() && !spilled(); }
 
  private:
   PageStore& store_;
   std::vector<PageStore::Page> pages_;
   PageStore::Page highest_page_ = 0;
   std::uint64_t size_ = 0;
+  /// Set by move_to().
+  std::string path_;
+  std::uint64_t file_offset_ = 0;
 };
 
 }  // namespace mrmpi

@@ -10,7 +10,7 @@ namespace mrmpi {
 
 namespace {
 
-/// Small reads keep all cursors in the cache. Reads from the scratch file grow where memory allows.
+/// Small reads keep all cursors in the cache. Reads from a file grow where memory allows.
 constexpr std::size_t kSmallRead = 8 * kKiB;
 constexpr std::size_t kLargeRead = 256 * kKiB;
 constexpr std::size_t kMostFanIn = 4096;
@@ -66,7 +66,7 @@ std::unique_ptr<Groups> Merging::open(std::vector<Segment> segments, const Place
     const std::uint64_t spare =
         each - std::min(each, Cursor::memory_bytes(segment.largest_record, 0));
     const std::size_t read_bytes =
-        segment.blob->spilled() ? std::clamp(spare, kSmallRead, kLargeRead) : kSmallRead;
+        segment.blob->in_memory() ? kSmallRead : std::clamp(spare, kSmallRead, kLargeRead);
     cursors.emplace_back(std::move(segment), start, read_bytes);
   }
   return std::make_unique<Groups>(std::move(cursors), partitions, poll);

@@ -26,7 +26,8 @@ std::string first_name(const fs::path& path) { return *path.lexically_normal().b
 /// Whether `path` is a device or below /proc, where contents differ from run to run.
 bool is_volatile(const fs::path& path) {
   const std::string full = fs::absolute(path).lexically_normal();
-  return (full.starts_with("/dev/") && !full.starts_with("/dev/shm/")) || full.starts_with("/proc/");
+  return (full.starts_with("/dev/") && !full.starts_with("/dev/shm/")) ||
+         full.starts_with("/proc/");
 }
 
 /// Whether a shell would write to the word that follows `before`.
