@@ -26,7 +26,8 @@ constexpr auto kPowers = [] {
 }();
 
 void hash_each(std::span<const PaddedView> keys, KeyHash* hashes) {
-  const hn::CappedTag<std::int32_t, kStep> ints;
+  // No wider, since GCC sums the lanes of a 512-bit vector as signed numbers, which may not wrap.
+  const hn::CappedTag<std::int32_t, 8> ints;
   const hn::RebindToUnsigned<decltype(ints)> words;
   const hn::Rebind<std::int8_t, decltype(ints)> bytes;
   for (const PaddedView key : keys) {

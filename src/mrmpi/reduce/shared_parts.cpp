@@ -47,8 +47,9 @@ std::vector<int> locate(SharedSlice& slice, const std::vector<Share>& all) {
   WrittenSlice& written = slice.written;
   std::vector<int> writers;
   written.slices = 0;
-  for (const Share& share :
-       std::ranges::equal_range(all, written.partition, {}, &Share::partition)) {
+  const auto first = std::lower_bound(all.begin(), all.end(), Share{written.partition});
+  const auto last = std::lower_bound(first, all.end(), Share{written.partition + 1});
+  for (const Share& share : std::span(first, last)) {
     if (written.slices++ > 0) writers.push_back(share.rank);
     if (share.order > slice.order) continue;
     const auto field = share.order < slice.order ? &Extent::offset : &Extent::size;
