@@ -9,8 +9,9 @@ using Clock = std::chrono::steady_clock;
 TEST_CASE("100 kills at random moments never leave a wrong result or lose one", "[.large]") {
   const Indexing job(30'000'000, 3);
   const Clock::time_point start = Clock::now();
-  job.check_finished(job.run(2, {"--memory", "32M", "--checkpoint"}));
+  const Result first = job.run(2, {"--memory", "32M", "--checkpoint"});
   const Clock::duration whole_run = Clock::now() - start;
+  job.check_finished(first);
 
   std::mt19937 random(1);
   for (int kills = 0; kills < 100;) {

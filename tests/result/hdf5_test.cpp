@@ -113,10 +113,10 @@ TEST_CASE("a write that fails, early or at the very end, gives one message and n
   make_result(0, {"frequencyindex", "--format", "hdf5", input}, {dir / "whole"});
   const std::uintmax_t kib = fs::file_size(dir / "whole/part-r-00000.h5") / 1024;
   for (const std::uintmax_t limit : {kib / 2, kib - 1}) {
-    // The store is one that needs no large file, which the limit would also stop.
-    const Result result =
-        shell(R"(ulimit -f "$1"; PMIX_MCA_gds=hash "$0" frequencyindex --format hdf5 "$2" "$3")",
-              {std::to_string(limit), input, dir / "out"});
+    // MPI is kept from using shared memory, whose files the limit would also stop.
+    const Result result = shell(R"(ulimit -f "$1"; export PMIX_MCA_gds=hash OMPI_MCA_btl=self; )"
+                                R"("$0" frequencyindex --format hdf5 "$2" "$3")",
+                                {std::to_string(limit), input, dir / "out"});
     check_fails(result, 1, "part-r-00000.h5: File too large");
     CHECK(!fs::exists(dir / "out"));
   }
