@@ -81,7 +81,7 @@ struct StoredColumn {
   /// Starts to bring a row's string into the processor's cache.
   void prefetch(std::uint64_t row) {
     const std::uint64_t start = starts ? starts->at<std::uint64_t>(row) : UINT64_MAX;
-    if (start < values.size()) __builtin_prefetch(values.rest_of_chunk(start).data());
+    if (start < values.size()) mrmpi::prefetch(values.rest_of_chunk(start).data());
   }
   /// The string in a row. It lasts until the next read, or the next change of `buffer`.
   PaddedView string(std::uint64_t row, PaddedString& buffer);

@@ -49,7 +49,7 @@ void DocumentRows::add(PaddedView name, std::uint64_t postings) {
 
 void DocumentRows::flush() {
   const std::span batch(waiting_.data(), waiting_count_);
-  for (const Waiting& next : batch) __builtin_prefetch(slots() + home_of(next.key));
+  for (const Waiting& next : batch) prefetch(slots() + home_of(next.key));
   for (const Waiting& next : batch) {
     write_rows(next.key, {next.name.data(), next.size}, next.postings);
   }

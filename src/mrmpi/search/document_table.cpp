@@ -68,10 +68,10 @@ void DocumentTable::find(std::span<Lookup> lookups) {
       held_.push_back(page_);
     }
     probes[i] = {page_.get(), page_->home_of(name)};
-    __builtin_prefetch(&page_->slots[probes[i].home]);
+    mrmpi::prefetch(&page_->slots[probes[i].home]);
   }
-  for (const Probe& probe : probes) __builtin_prefetch(&probe.likely_row());
-  for (const Probe& probe : probes) __builtin_prefetch(probe.likely_row().name.data());
+  for (const Probe& probe : probes) mrmpi::prefetch(&probe.likely_row());
+  for (const Probe& probe : probes) mrmpi::prefetch(probe.likely_row().name.data());
   for (std::size_t i = 0; i < lookups.size(); ++i) {
     const auto [page, home] = probes[i];
     const std::uint16_t found = page->slots[page->slot_of(lookups[i].name, home)];

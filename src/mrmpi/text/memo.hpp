@@ -60,7 +60,7 @@ class Memo {
     start_over(kFirstSlots);
   }
 
-  void prefetch(const ShortText& key) const { __builtin_prefetch(&slots_[key.hash() >> shift_]); }
+  void prefetch(const ShortText& key) const { mrmpi::prefetch(&slots_[key.hash() >> shift_]); }
 
   template <class Compute>
   Value get(const ShortText& key, Compute compute) {
