@@ -67,6 +67,10 @@ def run_once(command: Command, paths: Paths, out: Path) -> float:
     words = [word.format_map(paths) for word in shlex.split(command.line)]
     if command.ranks:
         words = ["mpirun", "--oversubscribe", "-np", str(command.ranks), *words]
+    if command.on_disk:
+        # So that neither side inherits the other's write-back, or memory that it has just freed.
+        os.sync()
+        time.sleep(5)
     start = time.perf_counter()
     # Into a pipe, since grep stops at the first match if it writes to /dev/null.
     result = subprocess.run(words, env=ENVIRONMENT, stdin=subprocess.DEVNULL, capture_output=True)

@@ -16,7 +16,7 @@ constexpr std::uint64_t kSundries = 5 * kMiB;
 constexpr std::uint64_t kPerRank = 16 * kKiB;
 constexpr std::uint64_t kLeastWorking = 6 * kMiB;
 /// Runs of this size are grouped mostly in the cache, in memory that is used again and again.
-constexpr std::uint64_t kQuickRunBytes = 40 * kMiB;
+constexpr std::uint64_t kQuickRunBytes = 32 * kMiB;
 /// A large share gets larger runs, so as to have about this many.
 constexpr std::uint64_t kRunsPerShare = 32;
 

@@ -22,7 +22,7 @@ DocumentKeys::DocumentKeys(const FileTable* files, const PostingSyntax& syntax)
   if (files == nullptr) return;
   rank_bytes_ = bytes_for(files->size() - 1);
   for (std::uint32_t rank = 0; rank < files->size(); ++rank) {
-    needs_escaping_.push_back(needs_escaping(files->by_name_rank(rank).name, syntax));
+    needs_escaping_.push_back(needs_escaping(files->name_at_rank(rank), syntax));
     any_escapes_ = any_escapes_ || needs_escaping_.back();
   }
 }

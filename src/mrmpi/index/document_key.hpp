@@ -24,7 +24,7 @@ class DocumentKeys {
 
   /// Of the subkey's document.
   [[nodiscard]] PaddedView name(PaddedView subkey) const {
-    if (files_ != nullptr) return file_of(subkey).name;
+    if (files_ != nullptr) return files_->name_at_rank(rank_of(subkey));
     return {subkey.data(), subkey.size() - (subkey.back() == '\0' ? 1 : 0)};
   }
   /// The same, as a posting has it.

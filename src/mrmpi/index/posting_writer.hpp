@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 
 #include "mrmpi/index/postings.hpp"
 #include "mrmpi/output/text_buffer.hpp"
@@ -20,9 +19,7 @@ class PostingWriter {
     put(out, kSyntax.between);
     out = put(out + (is_first ? 0 : kSyntax.between.size()), kSyntax.open);
     if (name_.size() <= kPadding) [[likely]] {
-      std::memcpy(out, name_.data(), kPadding / 2);
-      if (name_.size() > kPadding / 2) std::memcpy(out, name_.data(), kPadding);
-      out += name_.size();
+      out = copy_padded(name_, out);
     } else {
       text_.commit(out);
       out = (text_ << name_).cursor();

@@ -37,11 +37,16 @@ FileTable::FileTable(Facts facts, std::vector<Entry> entries, std::string names)
   if (!std::ranges::is_sorted(entries_, {}, name)) {
     std::ranges::sort(by_name_, {}, [&](std::uint32_t index) { return name(entries_[index]); });
   }
-  for (std::uint32_t rank = 0; rank < size(); ++rank) entries_[by_name_[rank]].name_rank = rank;
+  name_places_.resize(size());
+  for (std::uint32_t rank = 0; rank < size(); ++rank) {
+    Entry& file = entries_[by_name_[rank]];
+    file.name_rank = rank;
+    name_places_[rank] = {file.name_start, file.name_size};
+  }
 }
 
 std::uint64_t FileTable::bytes_for(std::uint64_t files, std::uint64_t name_bytes) {
-  return files * (sizeof(Entry) + sizeof(std::uint32_t)) + name_bytes;
+  return files * (sizeof(Entry) + sizeof(std::uint32_t) + sizeof(NamePlace)) + name_bytes;
 }
 
 Workload FileTable::workload(std::uint32_t index) const {

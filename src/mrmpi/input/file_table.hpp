@@ -54,6 +54,11 @@ class FileTable {
   [[nodiscard]] InputFile by_name_rank(std::uint32_t name_rank) const {
     return (*this)[by_name_[name_rank]];
   }
+  /// Quicker than by_name_rank(), as it reads less memory.
+  [[nodiscard]] PaddedView name_at_rank(std::uint32_t name_rank) const {
+    const NamePlace place = name_places_[name_rank];
+    return {names_.data() + place.start, place.size};
+  }
   [[nodiscard]] Workload workload(std::uint32_t index) const;
   /// The file on disk: for a member, its archive.
   [[nodiscard]] std::filesystem::path path(std::uint32_t index) const;
@@ -70,6 +75,11 @@ class FileTable {
   [[nodiscard]] const Facts& facts() const { return facts_; }
 
  private:
+  struct NamePlace {
+    std::uint32_t start;
+    std::uint32_t size;
+  };
+
   [[nodiscard]] PaddedView name_of(const Entry& file) const {
     return {names_.data() + file.name_start, file.name_size};
   }
@@ -81,6 +91,8 @@ class FileTable {
   std::vector<Entry> entries_;
   /// Indexes of `entries_`, sorted by name.
   std::vector<std::uint32_t> by_name_;
+  /// In the same order.
+  std::vector<NamePlace> name_places_;
   std::string names_;
 };
 
