@@ -147,6 +147,25 @@ TEST_CASE("runs that are cut at any places can be read from each cut") {
   }
 }
 
+TEST_CASE("taking a segment frees its pages, but not those that it shares") {
+  const TempDir scratch;
+  PageStore store(3 * kMiB / 2, scratch.path());
+  std::mt19937 random(1);
+  const std::string text = random_text(random, kMiB);
+  const auto blob = std::make_shared<Blob>(store);
+  blob->append(text);
+  Blob copy(store);
+  std::string piece(1000, '\0');
+  for (Segment middle = {blob, 1000, 900'000}; middle.begin < middle.end; copy.append(piece)) {
+    middle.take(piece);
+  }
+  CHECK(store.spilled_bytes() <= PageStore::kPageBytes);
+  for (const std::size_t kept : {0U, 900'000U}) {
+    blob->read_at(kept, piece);
+    CHECK(piece == text.substr(kept, 1000));
+  }
+}
+
 TEST_CASE("a store that shrinks keeps its bytes, and reuses freed pages") {
   const TempDir scratch;
   PageStore store(kMiB, scratch.path());

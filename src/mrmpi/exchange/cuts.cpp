@@ -9,7 +9,9 @@ namespace mrmpi {
 
 std::vector<Cut> cut_run(const Run& run, std::size_t rank, std::span<const Place> places) {
   constexpr std::size_t kReadBytes = 4 * kKiB;
-  std::optional<Cursor> cursor(std::in_place, run.whole(), Place(), kReadBytes);
+  Segment rest = run.whole();
+  rest.spent_from = Segment::kKeep;
+  std::optional<Cursor> cursor(std::in_place, rest, Place(), kReadBytes);
   bool more = cursor->next();
   auto mark = run.marks.begin();
 
@@ -25,7 +27,6 @@ std::vector<Cut> cut_run(const Run& run, std::size_t rank, std::span<const Place
       if (mark->whole) nearest = &*mark;
     }
     if (nearest != nullptr && nearest->offset > cursor->offset()) {
-      Segment rest = run.whole();
       rest.begin = nearest->offset;
       more = cursor.emplace(rest, Place{nearest->key, nearest->subkey}, kReadBytes).next();
     }

@@ -39,9 +39,9 @@ struct Link {
     while (!into.empty()) {
       Segment& segment = outgoing[next_outgoing];
       const std::size_t count = std::min(into.size(), segment.end - segment.begin);
-      segment.blob->read_at(segment.begin, into.first(count));
+      segment.take(into.first(count));
       into = into.subspan(count);
-      if ((segment.begin += count) == segment.end) ++next_outgoing;
+      if (segment.begin == segment.end) ++next_outgoing;
     }
   }
 };

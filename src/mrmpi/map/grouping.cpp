@@ -55,7 +55,9 @@ void scatter_log(const Arena arena, KeySorter& subkeys, LogItem* grouped) {
 constexpr std::ptrdiff_t kValuesAhead = 32;
 
 void prefetch_value(const Arena& arena, LogItem item) {
-  prefetch(arena.base + (item.value - LogItem::kInEntry));
+  const char* entry = arena.base + (item.value - LogItem::kInEntry);
+  prefetch(entry);
+  prefetch(entry + sizeof(EntryHead) + 31);  // Short values are copied as 32 bytes.
 }
 
 /// Fetches the start of each key's values.

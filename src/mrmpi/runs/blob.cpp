@@ -75,24 +75,30 @@ const File& PageStore::open(const std::string& path) {
 }
 
 void Blob::move_to(std::string path, std::uint64_t offset, std::uint64_t size) {
-  for (const PageStore::Page page : std::exchange(pages_, {})) store_.free(page);
+  discard(0, UINT64_MAX);
+  pages_.clear();
   path_ = std::move(path);
   file_offset_ = offset;
   size_ = size;
 }
 
-Blob::~Blob() {
-  for (const PageStore::Page page : pages_) store_.free(page);
+Blob::~Blob() { discard(0, UINT64_MAX); }
+
+void Blob::discard(std::uint64_t begin, std::uint64_t end) {
+  const std::size_t last = std::min(end / kPageBytes, pages_.size());
+  for (std::size_t i = (begin + kPageBytes - 1) / kPageBytes; i < last; ++i) {
+    if (pages_[i] != kNoPage) store_.free(std::exchange(pages_[i], kNoPage));
+  }
 }
 
 void Blob::write_at(std::uint64_t offset, std::string_view bytes) {
   size_ = std::max(size_, offset + bytes.size());
-  while (pages_.size() * kPageBytes < size_) {
-    highest_page_ = std::max(highest_page_, pages_.emplace_back(store_.allocate()));
-  }
+  pages_.resize((size_ + kPageBytes - 1) / kPageBytes, kNoPage);
   while (!bytes.empty()) {
     const std::string_view piece = bytes.substr(0, kPageBytes - offset % kPageBytes);
-    store_.write(pages_[offset / kPageBytes], offset % kPageBytes, piece);
+    PageStore::Page& page = pages_[offset / kPageBytes];
+    if (page == kNoPage) highest_page_ = std::max(highest_page_, page = store_.allocate());
+    store_.write(page, offset % kPageBytes, piece);
     bytes.remove_prefix(piece.size());
     offset += piece.size();
   }

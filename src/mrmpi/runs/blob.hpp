@@ -63,6 +63,8 @@ class Blob {
   void write_at(std::uint64_t offset, std::string_view bytes);
   void append(std::string_view bytes) { write_at(size_, bytes); }
   void read_at(std::uint64_t offset, std::span<char> into) const;
+  /// Frees the pages that lie wholly in a range which won't be read again.
+  void discard(std::uint64_t begin, std::uint64_t end);
 
   /// Lets go of its pages, since a file that will last holds the same `size` bytes at `offset`.
   /// From then on it can only be read, by read_at().
@@ -80,6 +82,9 @@ class Blob {
   [[nodiscard]] bool in_memory() const { return path_.empty() && !spilled(); }
 
  private:
+  /// Stands for a page that isn't written yet, or was discarded.
+  static constexpr PageStore::Page kNoPage = UINT32_MAX;
+
   PageStore& store_;
   std::vector<PageStore::Page> pages_;
   PageStore::Page highest_page_ = 0;

@@ -20,8 +20,7 @@ bool Cursor::refill() {
   std::memmove(buffer_.data(), at_, kept);
   const std::size_t count =
       std::min(buffer_.size() - kPadding - kept, segment_.end - segment_.begin);
-  segment_.blob->read_at(segment_.begin, {buffer_.data() + kept, count});
-  segment_.begin += count;
+  segment_.take({buffer_.data() + kept, count});
   at_ = next_ = buffer_.data();
   filled_ = at_ + kept + count;
   refill_at_ = segment_.begin == segment_.end ? filled_ : filled_ - segment_.largest_record;

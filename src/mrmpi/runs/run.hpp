@@ -47,11 +47,24 @@ struct Mark {
 
 /// Consecutive records of a run.
 struct Segment {
-  std::shared_ptr<const Blob> blob;
+  std::shared_ptr<Blob> blob;
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
   /// No record is larger, even with its key and subkey written in full.
   std::uint64_t largest_record = 0;
+  /// Where the bytes start that were taken but still hold their pages. Unless this is kKeep, pages
+  /// are freed as they are passed, for whatever is being made of them.
+  std::uint64_t spent_from = begin;
+  static constexpr std::uint64_t kKeep = UINT64_MAX;
+
+  /// Reads its next bytes, and moves past them.
+  void take(std::span<char> into) {
+    blob->read_at(begin, into);
+    begin += into.size();
+    if (spent_from == kKeep) return;
+    blob->discard(spent_from, begin);
+    spent_from = std::max(spent_from, begin - begin % PageStore::kPageBytes);
+  }
 };
 
 /// Sorted map output: the one unit that is spilled, checkpointed and sent. See format.hpp.
