@@ -30,6 +30,7 @@ struct Share {
 /// Collective. In order.
 std::vector<Share> all_shares(const World& world, const std::vector<SharedSlice>& slices) {
   std::vector<Share> shares;
+  shares.reserve(slices.size());
   for (const auto& [order, written, tail] : slices) {
     shares.push_back({written.partition, order, tail ? tail->size() : written.extents[0].size,
                       static_cast<int>(world.rank())});
