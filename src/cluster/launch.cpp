@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 #include <mpi.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -86,6 +89,20 @@ void check_launcher() {
     ::unsetenv(kSrun.mark);
   } else if (mpi_needs_pmix()) {
     refuse(launcher);
+  }
+}
+
+void hasten_launcher_messages() {
+  // MPI_Init has opened few files, so its connections are among the first descriptors.
+  constexpr int kDescriptors = 128;
+  for (int descriptor = STDERR_FILENO + 1; descriptor < kDescriptors; ++descriptor) {
+    sockaddr_in peer{};
+    socklen_t size = sizeof peer;
+    if (getpeername(descriptor, reinterpret_cast<sockaddr*>(&peer), &size) == 0 &&
+        peer.sin_family == AF_INET && peer.sin_addr.s_addr == htonl(INADDR_LOOPBACK)) {
+      const int on = 1;
+      setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    }
   }
 }
 

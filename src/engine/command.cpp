@@ -80,6 +80,7 @@ class JobCommand {
   /// name a file that only some hosts have.
   World& join(const std::function<void()>& outcome) {
     World& world = world_.emplace();
+    hasten_launcher_messages();
     world.on_stop(StopPolicy::ignore);
     world.together(outcome);
     return world;

@@ -1,5 +1,9 @@
 #include "cluster/launch.hpp"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <unistd.h>
+
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"
 #include "support/catch.hpp"
@@ -53,4 +57,27 @@ TEST_CASE("every rank's default memory is the poorest rank's share of its node")
   const ScopedEnvironment slurm(ScopedEnvironment::Variables{
       {"SLURM_MEM_PER_NODE", std::to_string(mebibytes_a_rank * world().size())}});
   CHECK(default_memory(world()) == 40 * kMiB);
+}
+
+TEST_CASE("a rank's connections over the loopback come to send at once") {
+  sockaddr_in address{
+      .sin_family = AF_INET, .sin_port = 0, .sin_addr = {htonl(INADDR_LOOPBACK)}, .sin_zero = {}};
+  auto* const name = reinterpret_cast<sockaddr*>(&address);
+  socklen_t size = sizeof address;
+  const int server = socket(AF_INET, SOCK_STREAM, 0);
+  const int client = socket(AF_INET, SOCK_STREAM, 0);
+  REQUIRE((bind(server, name, size) == 0 && listen(server, 1) == 0 &&
+           getsockname(server, name, &size) == 0 && connect(client, name, size) == 0));
+  const auto sends_at_once = [](int descriptor) {
+    int value = 0;
+    socklen_t value_size = sizeof value;
+    REQUIRE(getsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &value, &value_size) == 0);
+    return value != 0;
+  };
+  CHECK_FALSE(sends_at_once(client));
+  hasten_launcher_messages();
+  CHECK(sends_at_once(client));
+  CHECK_FALSE(sends_at_once(server));
+  close(client);
+  close(server);
 }
