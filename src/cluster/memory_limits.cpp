@@ -1,13 +1,13 @@
 #include "cluster/memory_limits.hpp"
 
 #include <sys/resource.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <fstream>
 #include <optional>
 
 #include "base/environment.hpp"
+#include "base/process_identity.hpp"
 #include "cluster/launch.hpp"
 #include "cluster/world.hpp"
 #include "mrmpi/detail/units.hpp"
@@ -81,9 +81,7 @@ std::uint64_t left_under(int resource, std::optional<std::uint64_t> used) {
 }
 
 std::uint64_t ranks_on_this_node(const World& world) {
-  utsname system{};
-  ::uname(&system);
-  const std::uint64_t host = std::hash<std::string_view>()(system.nodename);
+  const std::uint64_t host = std::hash<std::string>()(this_process().host);
   return static_cast<std::uint64_t>(std::ranges::count(world.all_gather(host), host));
 }
 

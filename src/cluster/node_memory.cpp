@@ -9,6 +9,13 @@ namespace mrmpi {
 
 namespace mpi = boost::mpi;
 
+void broadcast_bytes(const mpi::communicator& ranks, std::span<char> bytes, std::size_t from) {
+  for (std::size_t at = 0; at < bytes.size(); at += kGiB) {
+    mpi::broadcast(ranks, &bytes[at], static_cast<int>(std::min(bytes.size() - at, kGiB)),
+                   static_cast<int>(from));
+  }
+}
+
 NodeMemory::~NodeMemory() {
   for (MPI_Win& window : windows_) MPI_Win_free(&window);
 }
@@ -40,9 +47,7 @@ std::optional<std::string_view> NodeMemory::copy(const char* bytes, std::size_t 
   const mpi::communicator firsts = world_.split(is_first ? 0 : 1);
   BOOST_MPI_CHECK_RESULT(MPI_Win_fence, (0, window));
   if (world_.rank() == 0) std::copy_n(bytes, size, memory);
-  for (std::size_t at = 0; is_first && at < size; at += kGiB) {
-    mpi::broadcast(firsts, memory + at, static_cast<int>(std::min(size - at, kGiB)), 0);
-  }
+  if (is_first) broadcast_bytes(firsts, {memory, size}, 0);
   BOOST_MPI_CHECK_RESULT(MPI_Win_fence, (0, window));
   return std::string_view(memory, size);
 }

@@ -2,10 +2,15 @@
 
 #include <boost/mpi/communicator.hpp>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 namespace mrmpi {
+
+/// Collective. Copies the bytes of rank `from`, however many, over those of the others.
+void broadcast_bytes(const boost::mpi::communicator& ranks, std::span<char> bytes,
+                     std::size_t from);
 
 /// Memory that the ranks of a node have in common. Its destructor is collective.
 class NodeMemory {

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <unistd.h>
 #include <array>
 #include <boost/mpi/exception.hpp>
+
+#include "base/process_identity.hpp"
 
 namespace mrmpi {
 
@@ -20,7 +21,7 @@ constexpr auto kFirstPatience = 8s;
 StallWatch::StallWatch(Post& post, MPI_Comm world, std::size_t rank, std::size_t ranks)
     : post_(post), next_rank_((rank + 1) % ranks) {
   std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
+  this_process().host.copy(host.data(), host.size() - 1);
   BOOST_MPI_CHECK_RESULT(
       MPI_Sendrecv_replace,
       (host.data(), host.size(), MPI_BYTE, static_cast<int>((rank + ranks - 1) % ranks), 0,

@@ -147,7 +147,7 @@ std::string World::broadcast(std::string bytes, std::size_t from) const {
   std::uint64_t size = bytes.size();
   mpi::broadcast(mpi_->world, size, static_cast<int>(from));
   bytes.resize(size);
-  mpi::broadcast(mpi_->world, bytes.data(), boost::numeric_cast<int>(size), static_cast<int>(from));
+  broadcast_bytes(mpi_->world, bytes, from);
   return bytes;
 }
 
@@ -198,9 +198,7 @@ SharedBytes World::share(std::string_view bytes) {
   }
   const auto own = std::make_shared<std::string>(bytes);
   own->resize(size);
-  for (std::size_t at = 0; at < size; at += kGiB) {
-    mpi::broadcast(mpi_->world, own->data() + at, static_cast<int>(std::min(size - at, kGiB)), 0);
-  }
+  broadcast_bytes(mpi_->world, *own, 0);
   return {*own, own};
 }
 

@@ -12,6 +12,7 @@
 #include "engine/identity.hpp"
 #include "engine/judge_input.hpp"
 #include "engine/map_only.hpp"
+#include "engine/parts.hpp"
 #include "engine/workspace.hpp"
 #include "files/compress.hpp"
 #include "sinks/hdf5_sink.hpp"
@@ -25,9 +26,6 @@ namespace {
 
 /// The share of --memory that holds the rows between two steps.
 constexpr std::uint64_t kRowsShare = 8;
-
-/// What rank 0 holds for each part at the end of a step, and any rank until then.
-constexpr std::uint64_t kPartBytes = 1280;
 
 /// The rows that one step leaves on this rank for the next.
 struct KeptRows {
@@ -120,42 +118,13 @@ class ChainRunner {
     report_.input_files = files->files().size();
     report_.hidden_files = files->files().hidden_count();
 
-    const auto usual = static_cast<std::uint32_t>(settings.hadoop ? 1 : world_.size());
-    const bool has_part_per_split = settings.hadoop && settings.map_only;
-    const std::uint64_t wanted = has_part_per_split     ? std::max<std::uint64_t>(files->end(), 1)
-                                 : config_.reducers > 0 ? *config_.reducers
-                                                        : usual;
-    if (wanted > Partitions::kMostParts)
-      throw Error("each split would be a part, and there are over a million; make them larger");
-    if (const std::uint64_t needed = wanted * kPartBytes; needed > report_.memory_bytes / 2) {
-      throw Error(fmt::format(
-          "{} parts take too much memory to keep track of; give --memory {}, or make fewer", wanted,
-          format_memory_option(2 * needed)));
-    }
-    parts_ = workspace.start(files->files(), static_cast<std::uint32_t>(wanted));
-    if (has_part_per_split) parts_ = static_cast<std::uint32_t>(wanted);
+    const std::uint32_t wanted =
+        wanted_parts(*files, settings, config_.reducers, world_.size(), report_.memory_bytes);
+    parts_ = workspace.start(files->files(), wanted);
+    if (has_part_per_split(settings)) parts_ = wanted;
     report_.parts = parts_;
-    add_hints(*files);
+    report_.hints = idle_rank_hints(*files, settings, parts_, world_.size());
     source_ = std::move(files);
-  }
-
-  /// Says what to change if half the ranks or more will be idle in the first step.
-  void add_hints(const FileSource& files) {
-    const Settings& settings = settings_[0];
-    const std::size_t ranks = world_.size();
-    const std::size_t mapping = files.bundles(64 * ranks).size();
-    if (settings.split_bytes != kAnySplits && 2 * mapping <= ranks && files.can_be_cut()) {
-      report_.hints.push_back(
-          fmt::format("only {} of {} ranks had a split to map; {}", mapping, ranks,
-                      !settings.hadoop
-                          ? "a smaller split_bytes, or independent_words, in the job would use them"
-                          : fmt::format("-D mapreduce.job.maps={} would use them", ranks)));
-    }
-    if (settings.hadoop && settings.slicing == Slicing::whole_parts && 2 * parts_ <= ranks) {
-      report_.hints.push_back(
-          fmt::format("only {} of {} ranks had a part to reduce; -numReduceTasks {} would use them",
-                      parts_, ranks, ranks));
-    }
   }
 
   void run_step(std::size_t index, Workspace& workspace) {

@@ -9,6 +9,9 @@ namespace mrmpi {
 /// `deflate` is the bare stream inside a zip, and `zlib` what Hadoop's .deflate files hold.
 enum class Codec : std::uint8_t { none, gzip, bzip2, xz, zstd, deflate, zlib };
 
+/// Whether one rank decodes it faster than several map its text.
+inline bool decodes_quickly(Codec codec) { return codec == Codec::gzip || codec == Codec::zstd; }
+
 enum class Container : std::uint8_t { none, tar, zip };
 
 /// `named` is whatever --encoding says; the others are told by a BOM.

@@ -21,8 +21,7 @@ constexpr std::uint64_t kMostSplits = std::uint64_t{1} << 31U;
 constexpr std::uint64_t kLeastSharedBytes = 128 * kKiB;
 
 /// How many ranks' shares of the work a compressed file may be before the ranks decode it together.
-/// One rank can decode gzip or zstd for several.
-double most_shares(Codec codec) { return codec == Codec::gzip || codec == Codec::zstd ? 4 : 1.2; }
+double most_shares(Codec codec) { return decodes_quickly(codec) ? 4 : 1.2; }
 
 /// Splits grow as the root of the input, so that their number does too: 280 of 280 KB for 76 MB,
 /// and 31,000 of 32 MB for a terabyte. Smaller inputs get 256.

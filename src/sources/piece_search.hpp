@@ -15,10 +15,8 @@ struct Packed {
   /// It is worth unpacking even if only one rank can decode it.
   bool is_tar = false;
 
-  /// gzip and zstd are sooner decoded again than read from a copy.
-  [[nodiscard]] bool needs_copy() const {
-    return is_tar || (entry.codec != Codec::gzip && entry.codec != Codec::zstd);
-  }
+  /// What decodes quickly is sooner decoded again than read from a copy.
+  [[nodiscard]] bool needs_copy() const { return is_tar || !decodes_quickly(entry.codec); }
 };
 
 /// Collective. Cuts each file into pieces of about `piece_bytes`, with the ranks sharing the

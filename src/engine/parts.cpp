@@ -1,0 +1,46 @@
+#include "engine/parts.hpp"
+
+#include <fmt/format.h>
+
+#include "runs/format.hpp"
+
+namespace mrmpi {
+
+std::uint32_t wanted_parts(const FileSource& files, const Settings& settings,
+                           std::optional<std::uint32_t> reducers, std::size_t ranks,
+                           std::uint64_t memory_bytes) {
+  std::uint64_t wanted = reducers.value_or(0);
+  if (wanted == 0) wanted = settings.hadoop ? 1 : ranks;
+  if (has_part_per_split(settings)) wanted = std::max<std::uint64_t>(files.end(), 1);
+  if (wanted > Partitions::kMostParts) {
+    throw Error("each split would be a part, and there are over a million; make them larger");
+  }
+  if (const std::uint64_t needed = wanted * kPartBytes; needed > memory_bytes / 2) {
+    throw Error(fmt::format(
+        "{} parts take too much memory to keep track of; give --memory {}, or make fewer", wanted,
+        format_memory_option(2 * needed)));
+  }
+  return static_cast<std::uint32_t>(wanted);
+}
+
+std::vector<std::string> idle_rank_hints(const FileSource& files, const Settings& settings,
+                                         std::uint32_t parts, std::size_t ranks) {
+  std::vector<std::string> hints;
+  if (settings.split_bytes != kAnySplits && files.can_be_cut()) {
+    if (const std::size_t mapping = files.bundles(64 * ranks).size(); 2 * mapping <= ranks) {
+      hints.push_back(
+          fmt::format("only {} of {} ranks had a split to map; {}", mapping, ranks,
+                      !settings.hadoop
+                          ? "a smaller split_bytes, or independent_words, in the job would use them"
+                          : fmt::format("-D mapreduce.job.maps={} would use them", ranks)));
+    }
+  }
+  if (settings.hadoop && settings.slicing == Slicing::whole_parts && 2 * parts <= ranks) {
+    hints.push_back(
+        fmt::format("only {} of {} ranks had a part to reduce; -numReduceTasks {} would use them",
+                    parts, ranks, ranks));
+  }
+  return hints;
+}
+
+}  // namespace mrmpi
