@@ -7,16 +7,24 @@ namespace mrmpi::streaming {
 CommandStep::CommandStep(std::string title, const Launch& launch, const Protocol& protocol,
                          const ChildRules& rules, const Context& context, Steps next)
     : protocol_(protocol),
-      separator_(protocol.input_separator),
+      separator_(protocol.sends_keys ? protocol.input_separator : ""),
       next_(std::move(next)),
       child_(std::move(title), launch, rules, context,
              [this](PaddedView lines) { pass_on(lines); }),
       input_(child_, 64 * kKiB) {}
 
 void CommandStep::add(PaddedView key, PaddedView value) {
-  if (protocol_.sends_keys) input_ << key << separator_.view();
-  if (protocol_.sends_values) input_ << value;
-  input_ << '\n';
+  const PaddedView separator = separator_.view();
+  const std::size_t key_size = protocol_.sends_keys ? key.size() : 0;
+  const std::size_t value_size = protocol_.sends_values ? value.size() : 0;
+  if (key_size + separator.size() + value_size + kPadding > TextBuffer::kRoom) [[unlikely]] {
+    input_ << key.substr(0, key_size) << separator << value.substr(0, value_size) << '\n';
+    return;
+  }
+  char* out = copy_padded<32>({key.data(), key_size}, input_.cursor());
+  out = copy_padded<32>({value.data(), value_size}, copy_padded<8>(separator, out));
+  *out = '\n';
+  input_.commit(out + 1);
 }
 
 void CommandStep::add_lines(PaddedView lines) {
@@ -37,8 +45,12 @@ void CommandStep::finish() {
 void CommandStep::pass_on(PaddedView lines) {
   const bool has_values = lines.find(protocol_.output.separator) != PaddedView::npos;
   for (const PaddedView line : output_lines_.split(lines)) {
-    const Pair pair = has_values ? protocol_.output.split(line) : Pair{line, {}};
-    next_->add(pair.key, pair.value);
+    if (has_values) {
+      const Pair pair = protocol_.output.split(line);
+      next_->add(pair.key, pair.value);
+    } else {
+      next_->add(line, {});
+    }
   }
 }
 

@@ -18,9 +18,9 @@ std::uint32_t PairCodec::part_of_encoded(PaddedView key, std::uint32_t parts) co
   return load<std::uint32_t>(key.data() + key.size() - sizeof(std::uint32_t));
 }
 
-Pair PairCodec::encode_for(const KeyFields& order, Pair pair, std::uint32_t parts) {
+Pair PairCodec::encode(Pair pair, std::uint32_t parts) {
   key_.clear();
-  order.append_sort_key(pair.key, key_);
+  comparator.value().append_sort_key(pair.key, key_);
   SavingArchive<Layout::plain>(key_).number(part_of(pair.key, parts));
   value_.clear();
   SavingArchive<Layout::plain>(value_).text(pair.key);

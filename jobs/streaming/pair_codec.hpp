@@ -24,20 +24,15 @@ class PairCodec {
   [[nodiscard]] std::uint32_t part_of(PaddedView key, std::uint32_t parts) const;
   [[nodiscard]] std::uint32_t part_of_encoded(PaddedView key, std::uint32_t parts) const;
 
-  /// Valid until the next call.
-  Pair encode(Pair pair, std::uint32_t parts) {
-    return comparator ? encode_for(*comparator, pair, parts) : pair;
-  }
-  [[nodiscard]] Pair decode(Pair encoded) const {
-    if (!comparator) return encoded;
-    const PaddedView both = encoded.value.substr(sizeof(std::uint32_t));
-    const auto key_size = load<std::uint32_t>(encoded.value.data());
+  /// These two are for a job with a comparator. The result is valid until the next call.
+  Pair encode(Pair pair, std::uint32_t parts);
+  static Pair decode(PaddedView value) {
+    const PaddedView both = value.substr(sizeof(std::uint32_t));
+    const auto key_size = load<std::uint32_t>(value.data());
     return {both.substr(0, key_size), both.substr(key_size)};
   }
 
  private:
-  Pair encode_for(const KeyFields& order, Pair pair, std::uint32_t parts);
-
   PaddedString key_;
   PaddedString value_;
 };

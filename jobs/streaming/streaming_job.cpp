@@ -100,8 +100,12 @@ class StreamingJob final : public Job<std::string, std::string> {
   void pass_on(Key key, Values& values) {
     const PairCodec& codec = plan_->codec;
     for (const PaddedView value : values) {
-      const Pair pair = codec.decode({key, value});
-      steps_->add(pair.key, pair.value);
+      if (codec.comparator) {
+        const Pair pair = PairCodec::decode(value);
+        steps_->add(pair.key, pair.value);
+      } else {
+        steps_->add(key, value);
+      }
     }
   }
 

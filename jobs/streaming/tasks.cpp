@@ -15,7 +15,7 @@ Steps step_of(Add add, Steps next = nullptr) {
   class FunctionStep final : public Step {
    public:
     FunctionStep(Add function, Steps rest) : add_(std::move(function)), next_(std::move(rest)) {}
-    void add(PaddedView key, PaddedView value) override { add_(Pair{key, value}, next_.get()); }
+    void add(PaddedView key, PaddedView value) override { add_(key, value, next_.get()); }
     void finish() override {
       if (next_) next_->finish();
     }
@@ -29,19 +29,25 @@ Steps step_of(Add add, Steps next = nullptr) {
 
 template <class EndLine>
 Steps write_lines(const Plan& plan, TextBuffer& text, EndLine end_line) {
-  if (plan.drops_output) return step_of([](Pair /*pair*/, Step* /*next*/) {});
-  return step_of(
-      [&text, end_line, separator = PaddedString(plan.output_separator)](Pair pair, Step*) {
-        text << pair.key << separator.view() << pair.value;
-        end_line();
-      });
+  if (plan.drops_output)
+    return step_of([](PaddedView /*key*/, PaddedView /*value*/, Step* /*next*/) {});
+  return step_of([&text, end_line, separator = PaddedString(plan.output_separator)](
+                     PaddedView key, PaddedView value, Step*) {
+    text << key << separator.view() << value;
+    end_line();
+  });
 }
 
 Steps emit_pairs(PairCodec& codec, PairEmitter& out) {
-  return step_of([&](Pair pair, Step* /*next*/) {
-    const Pair encoded = codec.encode(pair, out.parts());
-    out.emit(encoded.key, encoded.value);
-  });
+  Steps emit =
+      step_of([&](PaddedView key, PaddedView value, Step* /*next*/) { out.emit(key, value); });
+  if (!codec.comparator) return emit;
+  return step_of(
+      [&](PaddedView key, PaddedView value, Step* next) {
+        const Pair encoded = codec.encode({key, value}, out.parts());
+        next->add(encoded.key, encoded.value);
+      },
+      std::move(emit));
 }
 
 /// Makes a side file, or a folder of them, durable and independent of the working folder, whose
@@ -90,8 +96,8 @@ Steps Tasks::map(PairEmitter& out) {
   Steps steps = play(plan_.mapper, out, after_mapper(out));
   if (!plan_.splits_input_lines) return steps;
   return step_of(
-      [this](Pair line, Step* next) {
-        const Pair pair = plan_.mapper.protocol.output.split(line.value);
+      [this](PaddedView /*offset*/, PaddedView line, Step* next) {
+        const Pair pair = plan_.mapper.protocol.output.split(line);
         next->add(pair.key, pair.value);
       },
       std::move(steps));
