@@ -4,6 +4,7 @@ Made once from Debian 12 packages, and kept:
   prose   76 MB, three dictionaries       code   618 MB, Linux 6.1's .c files packed into 30
   tree    1.3 GB, Linux's 78,000 files    lines  the prose as id<TAB>text, a paragraph a line
   movies  10 million generated lines of id::title::genres
+  mixed   300 MB: dictionaries in twelve languages, JSON, and CSV tables in Japanese
 The forms in DERIVED are made from those in each run that needs them.
 """
 
@@ -13,41 +14,67 @@ import random
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 GENRES = (
     "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir "
     "Horror Musical Mystery Romance Sci-Fi Thriller War Western"
 ).split()
-KEPT = ("prose", "code", "tree", "lines", "movies")
+KEPT = ("prose", "code", "tree", "lines", "movies", "mixed")
 
 
 def make_kept(corpora: Path) -> None:
-    if (corpora / "done").exists():
-        return
     for name in KEPT:
         (corpora / name).mkdir(parents=True, exist_ok=True)
-    unpack_debian_packages(corpora)
-    pack_sources(corpora / "tree", corpora / "code")
-    write_paragraphs(corpora / "prose", corpora / "lines")
-    write_movies(corpora / "prose/foldoc.txt", corpora / "movies/movies.dat")
-    (corpora / "done").touch()
+    if not (corpora / "done").exists():
+        make_prose_and_tree(corpora)
+        pack_sources(corpora / "tree", corpora / "code")
+        write_paragraphs(corpora / "prose", corpora / "lines")
+        write_movies(corpora / "prose/foldoc.txt", corpora / "movies/movies.dat")
+        (corpora / "done").touch()
+    if not (corpora / "mixed-done").exists():
+        make_mixed(corpora)
+        (corpora / "mixed-done").touch()
 
 
-def unpack_debian_packages(corpora: Path) -> None:
-    dictionaries = ("gcide", "wn", "foldoc")
-    packages = ["linux-source-6.1", *(f"dict-{name}" for name in dictionaries)]
+@contextmanager
+def debian_files(corpora: Path, packages: list[str]) -> Iterator[Path]:
+    """The /usr of these packages, in a temporary folder."""
     with tempfile.TemporaryDirectory(dir=corpora) as folder:
         subprocess.run(["apt-get", "-qq", "download", *packages], cwd=folder, check=True)
         for package in Path(folder).glob("*.deb"):
             subprocess.run(["dpkg", "-x", package, folder], check=True)
-        for name in dictionaries:
-            with gzip.open(f"{folder}/usr/share/dictd/{name}.dict.dz") as text:
-                (corpora / f"prose/{name}.txt").write_bytes(text.read())
-        linux = f"{folder}/usr/src/linux-source-6.1.tar.xz"
+        yield Path(folder) / "usr"
+
+
+def write_dictionaries(usr: Path, folder: Path) -> None:
+    for path in usr.glob("share/dictd/*.dict.dz"):
+        name = path.name.replace(".dict.dz", ".txt")
+        (folder / name).write_bytes(gzip.decompress(path.read_bytes()))
+
+
+def make_prose_and_tree(corpora: Path) -> None:
+    with debian_files(corpora, ["linux-source-6.1", "dict-gcide", "dict-wn", "dict-foldoc"]) as usr:
+        write_dictionaries(usr, corpora / "prose")
+        linux = usr / "src/linux-source-6.1.tar.xz"
         subprocess.run(["tar", "-xf", linux, "--strip-components=1", "-C", corpora / "tree"],
                        check=True)
+
+
+def make_mixed(corpora: Path) -> None:
+    languages = "deu-eng eng-ara eng-ell eng-hin eng-tur fin-eng jpn-rus pol-rus swe-bul".split()
+    packages = ["node-caniuse-db", "node-mdn-browser-compat-data", "mecab-jumandic-utf8"]
+    mixed = corpora / "mixed"
+    with debian_files(corpora, packages + [f"dict-freedict-{pair}" for pair in languages]) as usr:
+        write_dictionaries(usr, mixed)
+        # Indented, since the MR-MPI peer takes no word of over 64 KiB.
+        with open(mixed / "json.txt", "w", encoding="utf-8") as out:
+            for path in sorted(p for p in usr.rglob("*.json") if not p.is_symlink()):
+                print(json.dumps(json.loads(path.read_bytes()), indent=1), file=out)
+        tables = sorted(usr.glob("share/mecab/dic/*/*.csv"))
+        (mixed / "tables.txt").write_bytes(b"".join(path.read_bytes() for path in tables))
 
 
 def pack_sources(tree: Path, code: Path) -> None:

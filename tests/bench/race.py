@@ -2,9 +2,9 @@
 
 import json
 import os
+import resource
 import shlex
 import shutil
-import statistics
 import subprocess
 import sys
 import time
@@ -36,14 +36,12 @@ class Command:
 @dataclass
 class Measured:
     seconds: list[float] = field(default_factory=list)
+    # Of all the command's processes.
+    user_seconds: list[float] = field(default_factory=list)
     # From report.json, if the command wrote one.
     counters: dict[str, int] = field(default_factory=dict)
     # Of the output's lines in any order, if that was asked for.
     checksum: int = 0
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.seconds)
 
 
 class Paths(dict[str, Path]):
@@ -61,7 +59,12 @@ class Paths(dict[str, Path]):
         return folder
 
 
-def run_once(command: Command, paths: Paths, out: Path) -> float:
+def user_time_of_children() -> float:
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+
+
+def run_once(command: Command, paths: Paths, out: Path) -> tuple[float, float]:
+    """Returns the wall time and the user CPU time."""
     out.mkdir()
     paths["out"] = out
     words = [word.format_map(paths) for word in shlex.split(command.line)]
@@ -71,13 +74,13 @@ def run_once(command: Command, paths: Paths, out: Path) -> float:
         # So that neither side inherits the other's write-back, or memory that it has just freed.
         os.sync()
         time.sleep(5)
-    start = time.perf_counter()
+    user_before, start = user_time_of_children(), time.perf_counter()
     # Into a pipe, since grep stops at the first match if it writes to /dev/null.
     result = subprocess.run(words, env=ENVIRONMENT, stdin=subprocess.DEVNULL, capture_output=True)
     seconds = time.perf_counter() - start
     if result.returncode != 0:
         sys.exit(f"{shlex.join(words)} failed:\n{result.stderr.decode(errors='replace')}")
-    return seconds
+    return seconds, user_time_of_children() - user_before
 
 
 def checksum_of_parts(out: Path) -> int:
@@ -100,9 +103,10 @@ def race(commands: Sequence[Command], paths: Paths, memory: Path, repeats: int,
         for command, result in measured.items():
             out = (paths.disk if command.on_disk else memory) / "out"
             paths["prepared"] = prepared[command]
-            seconds = run_once(command, paths, out)
+            seconds, user_seconds = run_once(command, paths, out)
             if turn > 0:
                 result.seconds.append(seconds)
+                result.user_seconds.append(user_seconds)
             elif compare:
                 result.checksum = checksum_of_parts(out)
             if (report := out / "_meta/report.json").exists():

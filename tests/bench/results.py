@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from statistics import median
 
 from race import Command, Measured
 from rows import Goal, Row, Side
 
 TABLE_HEAD = """\
-| work | seconds | beside | seconds | result | target | met |
-|---|--:|---|--:|---|--:|---|"""
+| work | seconds | user CPU | beside | seconds | user CPU | result | target | met |
+|---|--:|--:|---|--:|--:|---|--:|---|"""
 COUNTED_BYTES = {
     Goal.WITHIN_PER_BYTE_READ: ["bytes_read"],
     Goal.WITHIN_PER_BYTE_MOVED: ["bytes_read", "bytes_written"],
@@ -26,7 +27,11 @@ class Result:
     measured: Mapping[Command, Measured]
 
     def seconds(self, side: Side) -> float:
-        return sum(self.measured[command].median * n for command, n in terms(side).items())
+        return sum(median(self.measured[each].seconds) * n for each, n in terms(side).items())
+
+    def times(self, side: Side) -> list[str]:
+        user = sum(median(self.measured[each].user_seconds) * n for each, n in terms(side).items())
+        return [f"{self.seconds(side):.3f}", f"{user:.2f}"]
 
     def cost(self, side: Side) -> float:
         """Seconds, or seconds a byte where the row's goal says so."""
@@ -50,8 +55,8 @@ class Result:
         at_least = row.goal is Goal.FASTER
         met = self.figure >= row.target if at_least else self.figure <= row.target
         verdict = "**outputs differ**" if self.outputs_differ else "yes" if met else "**no**"
-        cells = [row.work, f"{self.seconds(row.ours):.3f}",
-                 row.beside, f"{self.seconds(row.theirs):.3f}", row.goal.value.format(self.figure),
+        cells = [row.work, *self.times(row.ours), row.beside, *self.times(row.theirs),
+                 row.goal.value.format(self.figure),
                  f"{'≥' if at_least else '≤'} {row.target:g}", verdict]
         return f"| {' | '.join(cells)} |"
 

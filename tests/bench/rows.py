@@ -86,19 +86,24 @@ STREAMING = Command(r"""{mrmpi} streaming -input {prose} -output {out} -D mapred
     -numReduceTasks 2 -mapper "tr -s '[:space:]' '\n'" -reducer 'uniq -c'""", 2)
 SORT = Command("""sh -c 'cat "$0"/* | tr -s "[:space:]" "\\n" |
     sort --parallel=2 -S 4G | uniq -c >"$1"/part-0' {prose} {out}""")
-SLOW_RANK = Path(__file__).with_name("slow_rank.py")
+HERE = Path(__file__).parent
 RARE_WORD = "hairy"
 
 ROWS = [
-    beside_sandia("invertedindex", "code", 10),
+    beside_sandia("invertedindex", "code", 12),
     beside_sandia("invertedindex", "prose", 8),
-    beside_sandia("wordcount", "code", 10),
-    beside_sandia("wordcount", "prose", 7),
-    beside_sandia("wordstats", "prose", 3, program="test_jobs"),
+    beside_sandia("invertedindex", "mixed", 10),
+    beside_sandia("wordcount", "code", 14),
+    beside_sandia("wordcount", "prose", 9),
+    beside_sandia("wordcount", "mixed", 12),
+    beside_sandia("wordstats", "prose", 5, program="test_jobs"),
+    Row("polars", "`wordcount`, code", mrmpi("wordcount", "code"), "Polars",
+        Command(f"{{polars}} '{HERE / 'polars_peer.py'}' {{code}} {{out}}"), Goal.FASTER, 2,
+        compare=True),
     Row("genrecount", "`genrecount`, movies", mrmpi("genrecount", "movies"),
         "DuckDB", DUCKDB, Goal.FASTER, 3, compare=True, headline=True),
     Row("streaming", "`streaming` with `tr` and `uniq -c`, prose", STREAMING,
-        "GNU sort", SORT, Goal.FASTER, 2, headline=True),
+        "GNU sort", SORT, Goal.FASTER, 5, headline=True),
     Row("search", "`search` for a rare word, code",
         Command(f"{{mrmpi}} search {{prepared}} {RARE_WORD}", prepare=index("code")),
         "`grep -rwF`", Command(f"grep -rwF {RARE_WORD} {{code}}"), Goal.FASTER, 10),
@@ -121,6 +126,9 @@ ROWS = [
         "text", index("code"), Goal.WITHIN, 1),
     Row("memory", "`--memory 64M`, code", index("code", "--memory 64M"),
         "no limit", index("code"), Goal.WITHIN, 2, compare=True),
+    Row("memory-wordcount", "`wordcount --memory 64M`, code",
+        mrmpi("wordcount --memory 64M", "code"),
+        "no limit", mrmpi("wordcount", "code"), Goal.WITHIN, 2, compare=True),
     Row("tenfold", "`--memory 256M`, code ten times, to disk",
         index("tenfold", "--memory 256M", on_disk=True),
         "code once", index("code", "--memory 256M", on_disk=True), Goal.WITHIN, 12),
@@ -131,7 +139,7 @@ ROWS = [
     Row("ranks-16", "16 ranks, code, less an empty job", less_start_up(16),
         "2 ranks", less_start_up(2), Goal.WITHIN, 1.5),
     Row("slow-rank", "4 ranks, one stopped for 18 of every 20 ms, code",
-        Command(f"'{SLOW_RANK}' {index('code').line}", 4),
+        Command(f"'{HERE / 'slow_rank.py'}' {index('code').line}", 4),
         "none stopped", index("code", ranks=4), Goal.WITHIN, 1.3, compare=True),
     *map(shared, ("gz", "zst", "bz2", "tgz")),
 ]

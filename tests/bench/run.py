@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Races mrmpi beside its peers, and prints a Markdown table of median times and ratios.
 
-Needs what `./dev setup libmrmpi-dev` installs, and for the genrecount row, DuckDB's command line.
+Needs what `./dev setup libmrmpi-dev` installs, DuckDB's command line for the genrecount
+row, and a Python that has Polars for the polars row.
 """
 
 import argparse
@@ -28,7 +29,7 @@ def full_path(text: str) -> Path:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=full_path, help="where the inputs are made once (3.5 GB)")
+    parser.add_argument("corpora", type=full_path, help="where the inputs are made once (3.8 GB)")
     parser.add_argument("rows", nargs="*", default=["*"],
                         help=f"names or patterns; default all: {' '.join(r.name for r in ROWS)}")
     parser.add_argument("--repeats", type=int, default=5, help="timed runs of each command (5)")
@@ -36,6 +37,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--against", type=full_path, metavar="BUILD",
                         help="race another build of mrmpi, in place of the peers")
     parser.add_argument("--duckdb", default="duckdb", help="the program, if it isn't in PATH")
+    parser.add_argument("--polars", metavar="PYTHON", help="a Python that can import polars")
     parser.add_argument("--small", type=full_path, help="a 5 MB folder; default: cut from prose")
     parser.add_argument("--tmpfs", default="/dev/shm", help="where output goes (/dev/shm)")
     parser.add_argument("--svg", type=Path, help="also write a chart of the headline rows")
@@ -64,10 +66,10 @@ def main() -> None:
     rows = select_rows(options.rows)
     if options.against:
         rows = [beside_other_build(row) for row in rows]
-    duckdb = shutil.which(options.duckdb)
-    if not duckdb and any(row.beside == "DuckDB" for row in rows):
-        print("leaving out the DuckDB row: give --duckdb PROGRAM", file=sys.stderr)
-        rows = [row for row in rows if row.beside != "DuckDB"]
+    peers = {"duckdb": shutil.which(options.duckdb), "polars": options.polars}
+    for row in [row for row in rows if not peers.get(row.beside.lower(), True)]:
+        print(f"leaving out the row {row.name}: give --{row.beside.lower()}", file=sys.stderr)
+        rows.remove(row)
     build_programs(options.build)
     corpora.make_kept(options.corpora)
 
@@ -78,7 +80,7 @@ def main() -> None:
         paths.update({name: options.build / "bin" / name for name in PROGRAMS})
         if options.against:
             paths.update({f"other_{name}": options.against / "bin" / name for name in PROGRAMS})
-        given = {"duckdb": duckdb, "small": options.small}
+        given = peers | {"small": options.small}
         paths.update({name: Path(path) for name, path in given.items() if path})
         print(TABLE_HEAD)
         for row in rows:
