@@ -47,7 +47,7 @@ class GenreCount : public mrmpi::Job<std::string, std::uint64_t> {
         "whose header has a genres column";
   }
 
-  void map(const Record& line, Emitter& out) override {
+  [[gnu::flatten]] void map(const Record& line, Emitter& out) override {
     if (table_) {
       map_row(line, out);
     } else if (const std::optional<PaddedView> field = last_field(line.text)) {
@@ -58,7 +58,7 @@ class GenreCount : public mrmpi::Job<std::string, std::uint64_t> {
     }
   }
 
-  void map_row(const Record& line, Emitter& out) {
+  [[gnu::noinline]] void map_row(const Record& line, Emitter& out) {
     if (mrmpi::is_blank(line.text)) return;
     if (table_->open_lines() == 0) row_start_.offset = line.offset;
     const std::optional<CsvColumn::Row> row = table_->read(line.text);

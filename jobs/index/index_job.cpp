@@ -7,6 +7,23 @@
 
 namespace mrmpi {
 
+namespace {
+
+/// The batch for a posting whose number is all in its base.
+class OneZero {
+ public:
+  [[nodiscard]] bool empty() const { return is_taken_; }
+  std::uint64_t take() {
+    is_taken_ = true;
+    return 0;
+  }
+
+ private:
+  bool is_taken_ = false;
+};
+
+}  // namespace
+
 void IndexJob::configure(Setup& setup) {
   setup.properties["postings"] = syntax_of(postings_).name;
   setup.side_table = "documents";
@@ -101,9 +118,9 @@ template <class Form>
   form.start_term(word);
   while (numbers.next_subkey()) {
     form.add_document(keys, numbers.subkey(), [&](auto add) {
-      if (postings_ == Postings::counts) return add(numbers.of_subkey().sum());
+      if (postings_ == Postings::counts) return add(OneZero(), numbers.of_subkey().sum());
       const std::uint64_t base = keys.base(numbers.subkey(), out);
-      for (const std::uint64_t number : numbers.of_subkey()) add(base + number);
+      numbers.of_subkey().for_each_batch([&](auto batch) { add(batch, base); });
     });
   }
   form.finish_term();

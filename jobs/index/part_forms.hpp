@@ -1,8 +1,8 @@
 #pragma once
 
 // The forms that a part of an index can take. Each is given a term, then its documents, and then
-// its end. With a document comes a function `numbers(add)`, which calls add(number) for each
-// posting.
+// its end. With a document comes a function `numbers(add)`, which calls add(batch, base) for its
+// postings. Their numbers are `base` plus those that the batch gives.
 
 #include "index/document_key.hpp"
 #include "index/document_rows.hpp"
@@ -23,7 +23,9 @@ class PostingLines {
   template <class Numbers>
   void add_document(DocumentKeys& keys, PaddedView subkey, Numbers numbers) {
     const PostingWriter<kPostings> writer(out_.text(), keys.escaped_name(subkey));
-    numbers([&](std::uint64_t number) { writer.write(number, std::exchange(is_first_, false)); });
+    numbers([&](auto batch, std::uint64_t base) {
+      writer.write_all(batch, base, std::exchange(is_first_, false));
+    });
   }
   void finish_term() {
     if (!out_.key_ends_later()) out_.end_line();
@@ -50,7 +52,9 @@ class PostingColumns {
   void start_term(PaddedView term) const { terms_.add(term); }
   template <class Numbers>
   void add_document(DocumentKeys& keys, PaddedView subkey, Numbers numbers) {
-    numbers([&](std::uint64_t number) { numbers_.add(number); });
+    numbers([&](auto batch, std::uint64_t base) {
+      while (!batch.empty()) numbers_.add(base + batch.take());
+    });
     documents_.add(keys.name(subkey), numbers_.size() - std::exchange(postings_, numbers_.size()));
   }
   void finish_term() const {

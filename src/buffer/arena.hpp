@@ -1,123 +1,103 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 
-#include "mrmpi/detail/pair_batch.hpp"
+#include "buffer/cells.hpp"
 
-// The map buffer's memory is one region:
+// The part of the map buffer's memory that isn't the table of keys:
 //
 //     entries ->   (room that grouping will need)   <- log
 //
-// An entry is a distinct key, a subkey or a value, and is known by its offset. The log has one item
-// for each pair emitted, the first at the very end.
+// An entry is a long key's bytes, a subkey or a value. The log has one item for each pair emitted,
+// the first at the very end.
 
 namespace mrmpi {
 
-enum class EntryKind : std::uint8_t { key, side_key, subkey, value };
-
-/// The first word of each entry: its kind and the size of its bytes. A value's bytes follow at
-/// once.
-class EntryHead {
- public:
-  EntryHead() = default;
-  /// From PendingPair::head.
-  explicit EntryHead(std::uint32_t bits) : bits_(bits) {}
-  EntryHead(EntryKind kind, std::size_t size)
-      : bits_(static_cast<std::uint32_t>(size) | static_cast<std::uint32_t>(kind) << kSizeBits) {}
-
-  [[nodiscard]] EntryKind kind() const { return static_cast<EntryKind>(bits_ >> kSizeBits); }
-  [[nodiscard]] std::uint32_t size() const { return bits_ & ((1U << kSizeBits) - 1); }
-
-  bool operator==(const EntryHead&) const = default;
-
- private:
-  static constexpr unsigned kSizeBits = 30;
-  static_assert(PendingPair::kSide == static_cast<unsigned>(EntryKind::side_key) << kSizeBits);
-  std::uint32_t bits_ = 0;
-};
-
-/// The header of a key or subkey, whose bytes follow.
-struct KeyEntry {
-  EntryHead head;
-  /// A key's number of values, or its combined value. A subkey's range of the log.
-  std::uint32_t low;
-  std::uint32_t high;
-  /// Big-endian, so that its last bytes and the key are the key as a run has it.
-  std::uint32_t partition;
-
-  [[nodiscard]] std::uint64_t number() const { return load<std::uint64_t>(&low); }
-  void set_number(std::uint64_t number) { store(&low, number); }
-  [[nodiscard]] PaddedView text(std::size_t prefix_bytes = 0) const {
-    return {reinterpret_cast<const char*>(this + 1) - prefix_bytes, head.size() + prefix_bytes};
-  }
-};
-
 struct LogItem {
-  /// Marks a `value` that is the offset of an entry, and not a small number itself.
+  /// Marks a `value` that is the offset of an entry.
   static constexpr std::uint32_t kInEntry = 1U << 31U;
+  static constexpr std::size_t kMostInlineBytes = 3;
 
-  /// The key's entry. Grouping replaces it with the subkey's.
-  std::uint32_t entry;
+  /// The key's number. Grouping replaces it with the subkey's.
+  std::uint32_t key;
+  /// Unless it is in an entry: a number, or a string's bytes and then a byte for its size.
   std::uint32_t value;
 };
 
+/// One call of set_subkey(). Its number is its offset in units of kAlignment.
+struct SubkeyEntry {
+  static constexpr std::uint32_t kAlignment = 16;
+
+  KeyCell cell;
+  /// Its range of the log.
+  std::uint32_t begin;
+  std::uint32_t end;
+  /// The number of the subkey before, if it has one.
+  std::uint32_t previous;
+};
+
 struct Arena {
-  /// Offset 0 means none. What lies there reads as a value, so that no key matches it.
-  static constexpr std::uint32_t kFirstEntry = 16;
-  /// What grouping needs for each key or subkey.
+  /// What grouping needs for each subkey.
   static constexpr std::size_t kSortBytes = 16;
 
   char* base = nullptr;
   LogItem* log_end = nullptr;
-  std::uint32_t entries_end = kFirstEntry;
+  std::uint32_t entries_end = 0;
   std::uint32_t logged = 0;
-  std::uint32_t keys = 0;
   std::uint32_t subkeys = 0;
+  std::uint32_t last_subkey = 0;
 
-  static std::uint32_t aligned(std::size_t size) {
-    return static_cast<std::uint32_t>(size + 3) & ~3U;
-  }
-  [[nodiscard]] KeyEntry& key_at(std::uint32_t offset) const {
-    return *reinterpret_cast<KeyEntry*>(base + offset);
+  [[nodiscard]] SubkeyEntry& subkey(std::uint32_t number) const {
+    return *reinterpret_cast<SubkeyEntry*>(base + number * SubkeyEntry::kAlignment);
   }
   [[nodiscard]] PaddedView value_at(std::uint32_t offset) const {
-    return {base + offset + sizeof(EntryHead), load<EntryHead>(base + offset).size()};
+    return {base + offset + sizeof(std::uint32_t), load<std::uint32_t>(base + offset)};
   }
   [[nodiscard]] LogItem& log(std::size_t index) const { return *(log_end - 1 - index); }
 
   /// Empties it. Its bytes stay as they are until entries are added.
-  void reset() {
-    *this = {.base = base, .log_end = log_end};
-    store(base, EntryHead(EntryKind::value, 0));
+  void reset() { *this = {.base = base, .log_end = log_end}; }
+  /// Returns the copy's address.
+  const char* add_text(PaddedView text) {
+    char* const copy = base + advance(text.size());
+    copy_padded(text, copy);
+    return copy;
   }
-  std::uint32_t add_key(EntryHead head, PaddedView key) {
-    key_at(entries_end) = {head, 0, 0, 0};
-    copy_padded<32>(key, base + entries_end + sizeof(KeyEntry));
-    ++keys;
-    return advance(sizeof(KeyEntry) + key.size());
-  }
+  /// Returns the entry's offset.
   std::uint32_t add_value(PaddedView bytes) {
-    store(base + entries_end, EntryHead(EntryKind::value, bytes.size()));
-    copy_padded<32>(bytes, base + entries_end + sizeof(EntryHead));
-    return advance(sizeof(EntryHead) + bytes.size());
+    store(base + entries_end, static_cast<std::uint32_t>(bytes.size()));
+    copy_padded<32>(bytes, base + entries_end + sizeof(std::uint32_t));
+    return advance(sizeof(std::uint32_t) + bytes.size());
   }
-  /// `subkey` may lie in the arena.
-  std::uint32_t add_subkey(PaddedView subkey, std::uint32_t first_pair) {
-    std::memmove(base + entries_end + sizeof(KeyEntry), subkey.data(), subkey.size());
-    key_at(entries_end) = {{EntryKind::subkey, subkey.size()}, first_pair, first_pair, 0};
-    ++subkeys;
-    return advance(sizeof(KeyEntry) + subkey.size());
+  /// Ends the last subkey's range of the log, and starts another's. `text` may lie in the arena.
+  void add_subkey(PaddedView text, std::uint32_t first_pair) {
+    if (subkeys++ > 0) subkey(last_subkey).end = first_pair;
+    const std::uint32_t number =
+        (entries_end + SubkeyEntry::kAlignment - 1) / SubkeyEntry::kAlignment;
+    SubkeyEntry& entry = subkey(number);
+    entries_end = number * SubkeyEntry::kAlignment + std::uint32_t{sizeof entry};
+    if (text.size() <= KeyCell::kMostBytes) {
+      entry.cell = load<KeyCell>(text.data());
+      entry.cell.tail = static_cast<std::uint8_t>(text.size());
+    } else {
+      std::memmove(base + entries_end, text.data(), text.size());
+      entry.cell = long_cell(0, text.size(), false);
+      place_text(entry.cell, base + advance(text.size()));
+    }
+    entry.begin = entry.end = first_pair;
+    entry.previous = std::exchange(last_subkey, number);
   }
   std::uint32_t advance(std::size_t size) {
-    return std::exchange(entries_end, entries_end + aligned(size));
+    return std::exchange(entries_end, entries_end + static_cast<std::uint32_t>(size));
   }
 
   /// The start of the room between the entries and the log.
   [[nodiscard]] char* spare() const { return base + (entries_end + 63) / 64 * 64; }
   /// With the room that grouping will need.
   [[nodiscard]] std::size_t used_bytes() const {
-    return entries_end + (std::size_t{keys} + subkeys) * kSortBytes + 2 * sizeof(LogItem) * logged;
+    return entries_end + subkeys * kSortBytes + 2 * sizeof(LogItem) * logged;
   }
 };
 

@@ -1,5 +1,6 @@
 #include "buffer/grouping.hpp"
 
+#include <optional>
 #include <utility>
 
 #include "buffer/key_sorter.hpp"
@@ -9,133 +10,165 @@ namespace mrmpi {
 
 namespace {
 
-/// Hands every entry to its sorter. A key's `high` becomes the start of its grouped values, and its
-/// `low` the place for the next one.
-void index_entries(const Arena& arena, KeySorter& keys, KeySorter& subkeys) {
-  std::uint32_t values = 0;
-  for (std::uint32_t at = Arena::kFirstEntry; at < arena.entries_end;) {
-    KeyEntry& entry = arena.key_at(at);
-    const EntryHead head = entry.head;
-    if (head.kind() == EntryKind::subkey) {
-      subkeys.add(at);
-    } else if (head.kind() != EntryKind::value) {
-      keys.add(at);
-      if (arena.logged > 0) {
-        entry.high = values;
-        values += std::exchange(entry.low, values);
+static_assert(sizeof(SortItem) == Arena::kSortBytes);
+static_assert(sizeof(SortItem) == KeyTable::kLentBytesPerKey);
+
+/// How far ahead of their use keys, and items of the log, are fetched.
+constexpr std::size_t kKeysAhead = 16;
+constexpr std::size_t kItemsAhead = 32;
+
+struct Sorted {
+  ItemLayout layout;
+  std::span<const SortItem> items;
+
+  /// Of the cell at this place, or of the last if that is past the end.
+  [[nodiscard]] std::uint32_t number(std::size_t place) const {
+    return layout.number_of(items[std::min(place, items.size() - 1)]);
+  }
+};
+
+/// By partition, which is each item's group, and then by bytes.
+Sorted sort_keys(const KeyTable& table, Partitions partitions) {
+  const ItemLayout layout(partitions.end(), table.end());
+  KeySorter sorter(table.cells(), sizeof(KeyCell), layout, table.lend_slots());
+  const std::uint32_t* const partition = table.partitions();
+  for (std::uint32_t key = 1, end = table.end(); key < end; ++key) sorter.add(partition[key], key);
+  return {layout, sorter.sort()};
+}
+
+/// The items take the start of the arena's spare room.
+Sorted sort_subkeys(const Arena& arena) {
+  const ItemLayout layout(1, arena.last_subkey + 1);
+  KeySorter sorter(arena.base, SubkeyEntry::kAlignment, layout, arena.spare());
+  for (std::uint32_t i = 0, number = arena.last_subkey; i < arena.subkeys; ++i) {
+    sorter.add(0, number);
+    number = arena.subkey(number).previous;
+  }
+  return {layout, sorter.sort()};
+}
+
+/// Copies the log in the order of `keys`, and turns each key's count into the end of its items.
+/// Taking the log in the order of subkeys sorts each key's values too.
+[[gnu::noinline]] const LogItem* group_log(const Arena arena, const Sorted keys,
+                                           std::uint32_t* counts) {
+  std::uint32_t total = 0;
+  for (const SortItem& item : keys.items) {
+    total += std::exchange(counts[keys.layout.number_of(item)], total);
+  }
+  const Sorted subkeys = sort_subkeys(arena);
+  auto* grouped = reinterpret_cast<LogItem*>(arena.spare() + subkeys.items.size_bytes());
+
+  // Finding a block's places first, and filling them after, is twice as fast as one loop.
+  constexpr std::uint32_t kBlock = 256;
+  std::array<std::uint32_t, kBlock> places;  // NOLINT(*-member-init): written before it is read
+  std::uint32_t subkey = subkeys.number(0);
+  for (std::size_t place = 0; place < subkeys.items.size(); ++place) {
+    prefetch(&arena.subkey(subkeys.number(place + kKeysAhead)));
+    const SubkeyEntry& entry = arena.subkey(subkeys.number(place));
+    if (text_of(entry.cell) != text_of(arena.subkey(subkey).cell)) subkey = subkeys.number(place);
+    for (std::uint32_t begin = entry.begin; begin < entry.end; begin += kBlock) {
+      const std::uint32_t size = std::min(kBlock, entry.end - begin);
+      for (std::uint32_t i = 0; i < size; ++i) {
+        places[i] = counts[arena.log(begin + i).key]++;
+        prefetch(grouped + places[i]);
+      }
+      for (std::uint32_t i = 0; i < size; ++i) {
+        grouped[places[i]] = {subkey, arena.log(begin + i).value};
       }
     }
-    at += Arena::aligned(head.size() +
-                         (head.kind() == EntryKind::value ? sizeof(EntryHead) : sizeof(KeyEntry)));
   }
+  return grouped;
 }
 
-/// Moves the log into `grouped`. Taking it in the order of subkeys sorts each key's values too.
-void scatter_log(const Arena arena, KeySorter& subkeys, LogItem* grouped) {
-  constexpr std::uint32_t kAhead = 24;
-  std::uint32_t subkey = 0;
-  subkeys.sort();
-  for (auto batch = subkeys.next_batch(); !batch.empty(); batch = subkeys.next_batch()) {
-    for (const SortItem& item : batch) {
-      const KeyEntry& entry = arena.key_at(entry_of(item));
-      if (subkey == 0 || entry.text() != arena.key_at(subkey).text()) subkey = entry_of(item);
-      for (std::uint32_t i = entry.low, end = entry.high; i < end; ++i) {
-        const auto ahead = [&](std::uint32_t by) {
-          return arena.log(std::min(i + by, arena.logged - 1)).entry;
-        };
-        prefetch(arena.base + ahead(2 * kAhead));
-        prefetch(grouped + arena.key_at(ahead(kAhead)).low);
-        const LogItem logged = arena.log(i);
-        grouped[arena.key_at(logged.entry).low++] = {subkey, logged.value};
-      }
-    }
-  }
-}
-
-constexpr std::ptrdiff_t kValuesAhead = 32;
-
-void prefetch_value(const Arena& arena, LogItem item) {
-  const char* entry = arena.base + (item.value - LogItem::kInEntry);
-  prefetch(entry);
-  prefetch(entry + sizeof(EntryHead) + 31);  // Short values are copied as 32 bytes.
-}
-
-/// Fetches the start of each key's values.
-void prefetch_values(const Arena& arena, std::span<const SortItem> keys, const LogItem* grouped,
-                     bool numbers) {
-  for (const SortItem& item : keys) {
-    const LogItem* first = grouped + arena.key_at(entry_of(item)).high;
-    prefetch(first);
-    prefetch(first + 7);
-  }
-  for (const SortItem& item : numbers ? keys.first(0) : keys) {
-    const KeyEntry& key = arena.key_at(entry_of(item));
-    const LogItem* first = grouped + key.high;
-    const std::ptrdiff_t count = std::min<std::ptrdiff_t>(key.low - key.high, kValuesAhead + 1);
-    for (const LogItem value : std::span(first, first + count)) prefetch_value(arena, value);
-  }
-}
-
+/// `item` is in the grouped log. Past the last one lie arbitrary bytes, which are read for
+/// prefetches only.
 template <class Value>
-Value value_of(const Arena& arena, LogItem item) {
+Value value_of(const Arena& arena, const LogItem* item) {
+  const std::uint32_t offset = item->value - LogItem::kInEntry;
   if constexpr (std::is_same_v<Value, std::uint64_t>) {
-    if (item.value < LogItem::kInEntry) [[likely]] {
-      return item.value;
+    if (item->value < LogItem::kInEntry) [[likely]] {
+      return item->value;
     }
-    return load<std::uint64_t>(arena.value_at(item.value - LogItem::kInEntry).data());
+    return load<std::uint64_t>(arena.value_at(offset).data());
   } else {
-    return arena.value_at(item.value - LogItem::kInEntry);
+    if (item->value < LogItem::kInEntry) {
+      return {reinterpret_cast<const char*>(&item->value), item->value >> 24U};
+    }
+    const char* const ahead =
+        arena.base + std::min(item[kItemsAhead].value & ~LogItem::kInEntry, arena.entries_end);
+    prefetch(ahead);
+    prefetch(ahead + sizeof(std::uint32_t) + 31);  // Short values are copied as 32 bytes.
+    return arena.value_at(offset);
   }
 }
 
-template <class Value>
-void write_values(const Arena& arena, const LogItem* item, const LogItem* end, RunWriter& writer) {
-  while (item != end) {
-    const std::uint32_t subkey = item->entry;
-    const auto first = value_of<Value>(arena, *item++);
-    writer.add(arena.key_at(subkey).text(), first, [&](Value& value) {
-      if (item == end || item->entry != subkey) return false;
-      if constexpr (std::is_same_v<Value, PaddedView>) {
-        prefetch_value(arena, item[std::min(end - item - 1, kValuesAhead)]);
-      }
-      prefetch(item + 64);
-      value = value_of<Value>(arena, *item++);
-      return true;
-    });
+/// Starts each key in turn, and calls write_values(its number, that of a key which is soon to
+/// come).
+template <class WriteValues>
+[[gnu::flatten, gnu::noinline]] std::uint64_t write_keys(const KeyTable& table, const Sorted keys,
+                                                         Partitions partitions, RunWriter& writer,
+                                                         WriteValues write_values) {
+  const KeyCell* const cells = table.cells();
+  std::optional<std::uint64_t> before_side;
+  std::uint32_t partition = partitions.end();
+  PaddedView previous;
+  for (std::size_t i = 0; i < keys.items.size(); ++i) {
+    prefetch(cells + keys.number(i + 2 * kKeysAhead));
+    const char* const ahead = text_of(cells[keys.number(i + kKeysAhead)]).data();
+    prefetch(ahead);
+    prefetch(ahead + 48);  // What a key doesn't share with the last is copied as 32 bytes.
+
+    if (keys.layout.group_of(keys.items[i]) != partition) [[unlikely]] {
+      partition = keys.layout.group_of(keys.items[i]);
+      writer.start_partition(partitions.prefix(partition));
+      previous = {};
+      if (partition == partitions.side()) before_side = writer.values();
+    }
+    const std::uint32_t number = keys.layout.number_of(keys.items[i]);
+    const PaddedView key = text_of(cells[number]);
+    writer.start_key(key, common_prefix(key, std::exchange(previous, key)));
+    write_values(number, keys.number(i + kKeysAhead));
   }
+  return before_side.value_or(writer.values());
+}
+
+template <class Value>
+std::uint64_t write_logged(const KeyTable& table, const Arena arena, const Sorted& keys,
+                           Partitions partitions, RunWriter& writer) {
+  std::uint32_t* const ends = table.counts();
+  const LogItem* const grouped = group_log(arena, keys, ends);
+  const auto write_values = [=, &writer, item = grouped](std::uint32_t key,
+                                                         std::uint32_t ahead) mutable {
+    prefetch(ends + ahead);
+    const LogItem* const end = grouped + ends[key];
+    do {
+      prefetch(&arena.subkey(std::min(item[kItemsAhead].key, arena.last_subkey)));
+      const std::uint32_t subkey = item->key;
+      const auto first = value_of<Value>(arena, item++);
+      writer.add(text_of(arena.subkey(subkey).cell), first, [&](Value& value) {
+        if (item == end || item->key != subkey) return false;
+        value = value_of<Value>(arena, item++);
+        return true;
+      });
+    } while (item != end);
+  };
+  return write_keys(table, keys, partitions, writer, write_values);
 }
 
 }  // namespace
 
-std::uint64_t write_groups(const Arena& arena, const PairFormat& format, Partitions partitions,
-                           RunWriter& writer) {
-  auto* room = reinterpret_cast<SortItem*>(arena.spare());
-  KeySorter keys(arena, room, partitions.prefix_bytes());
-  KeySorter subkeys(arena, room + arena.keys, 0);
-  auto* grouped = reinterpret_cast<LogItem*>(room + arena.keys + arena.subkeys);
-  index_entries(arena, keys, subkeys);
-  scatter_log(arena, subkeys, grouped);
-
-  keys.sort();
-  std::uint64_t values = 0;
-  PaddedView previous;
-  for (auto batch = keys.next_batch(); !batch.empty(); batch = keys.next_batch()) {
-    if (arena.logged > 0) prefetch_values(arena, batch, grouped, format.numbers);
-    for (const SortItem& item : batch) {
-      const KeyEntry& key = arena.key_at(entry_of(item));
-      const PaddedView text = key.text(partitions.prefix_bytes());
-      writer.start_key(text, common_prefix(text, std::exchange(previous, text)));
-      if (arena.logged == 0) {
-        writer.add({}, key.number(), [](std::uint64_t& /*next*/) { return false; });
-      } else if (format.numbers) {
-        write_values<std::uint64_t>(arena, grouped + key.high, grouped + key.low, writer);
-      } else {
-        write_values<PaddedView>(arena, grouped + key.high, grouped + key.low, writer);
-      }
-      if (key.head.kind() == EntryKind::key) values = writer.values();
-    }
+std::uint64_t write_groups(const KeyTable& table, const Arena& arena, const PairFormat& format,
+                           Partitions partitions, RunWriter& writer) {
+  const Sorted keys = sort_keys(table, partitions);
+  if (arena.logged == 0) {
+    return write_keys(table, keys, partitions, writer,
+                      [&writer, totals = table.totals()](std::uint32_t key, std::uint32_t ahead) {
+                        prefetch(totals + ahead);
+                        writer.add_one({}, totals[key]);
+                      });
   }
-  return values;
+  return format.numbers ? write_logged<std::uint64_t>(table, arena, keys, partitions, writer)
+                        : write_logged<PaddedView>(table, arena, keys, partitions, writer);
 }
 
 }  // namespace mrmpi

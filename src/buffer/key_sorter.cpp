@@ -1,41 +1,64 @@
 #include "buffer/key_sorter.hpp"
 
-#include <utility>
+#include <numeric>
 
 namespace mrmpi {
 
 namespace {
 
-constexpr std::ptrdiff_t kBatch = 32;
-constexpr std::size_t kFewItems = 12;
+/// Texts that still tie after this many rounds may well share far more.
+constexpr int kRoundsTogether = 3;
+/// How many items ahead of their use the cells are fetched.
+constexpr std::size_t kAhead = 16;
 
-bool tied(const SortItem& a, const SortItem& b) {
-  return ((a.hi ^ b.hi) | (a.lo ^ b.lo) >> 32U) == 0;
-}
+/// The items of a stretch that still tie with a neighbour, in order.
+template <std::size_t kMost>
+struct TiedItems {  // NOLINT(*-member-init): the arrays are written before they are read
+  std::size_t count = 0;
+  /// Where each is in the stretch, its cell's number, and a number that is the same within a tie.
+  std::array<std::uint32_t, kMost> places;
+  std::array<std::uint32_t, kMost> numbers;
+  std::array<std::uint32_t, kMost> ties;
+
+  /// Keeps those that tie in `items`, which has a sorted item for each. It takes no branch.
+  void narrow(std::span<const SortItem> items, const ItemLayout layout) {
+    std::size_t kept = 0;
+    std::uint32_t tie = 0;
+    std::uint32_t with_previous = 0;
+    const auto keep = [&](std::size_t i, std::uint32_t with_next) {
+      places[kept] = places[i];
+      numbers[kept] = layout.number_of(items[i]);
+      ties[kept] = tie;
+      kept += with_previous | with_next;
+      tie += 1 - with_next;
+      with_previous = with_next;
+    };
+    for (std::size_t i = 0; i + 1 < items.size(); ++i)
+      keep(i, layout.are_tied(items[i], items[i + 1]));
+    if (with_previous != 0) keep(items.size() - 1, 0);
+    count = kept;
+  }
+};
 
 }  // namespace
 
-std::span<const SortItem> KeySorter::next_batch() {
-  SortItem* last = next_ + std::min(kBatch, end_ - next_);
-  while (last != end_ && tied(last[-1], *last)) ++last;
-  const std::span<SortItem> batch(std::exchange(next_, last), last);
-  for (const SortItem& item : std::span(next_, next_ + std::min(kBatch, end_ - next_))) {
-    prefetch(arena_.base + entry_of(item));
-    prefetch(arena_.base + entry_of(item) + 63);
+std::span<const SortItem> KeySorter::sort() {
+  sort_items({items_, count_});
+  unsettled_.push_back({{items_, count_}, layout_.bytes()});
+  while (!unsettled_.empty()) {
+    const Stretch stretch = unsettled_.back();
+    unsettled_.pop_back();
+    settle_start(stretch);
   }
-  find_ties(batch, kItemBytes);
-  while (!ties_.empty()) {
-    const Tie tie = ties_.back();
-    ties_.pop_back();
-    settle(tie);
-  }
-  return batch;
+  return {items_, count_};
 }
 
 void KeySorter::sort_items(std::span<SortItem> items) const {
-  if (items.size() > kFewItems) return sorter_(items.data(), items.size(), hwy::SortAscending());
+  // A call of the vector sort takes most of a microsecond, however few it is given.
+  constexpr std::size_t kFew = 32;
+  if (items.size() > kFew) return sorter_(items.data(), items.size(), hwy::SortAscending());
   // Each item's place is the number of smaller ones, which takes no branch to count.
-  std::array<__uint128_t, kFewItems> numbers;  // NOLINT(*-member-init)
+  std::array<__uint128_t, kFew> numbers;  // NOLINT(*-member-init)
   for (std::size_t i = 0; i < items.size(); ++i) numbers[i] = load<__uint128_t>(&items[i]);
   const std::span<const __uint128_t> all(numbers.data(), items.size());
   for (const __uint128_t number : all) {
@@ -45,35 +68,72 @@ void KeySorter::sort_items(std::span<SortItem> items) const {
   }
 }
 
-void KeySorter::find_ties(std::span<SortItem> items, std::size_t depth) {
-  for (std::size_t begin = 0, end = 1; end < items.size(); begin = end++) {
-    while (end < items.size() && tied(items[begin], items[end])) ++end;
-    if (end - begin > 1) ties_.push_back({items.subspan(begin, end - begin), depth});
+/// Takes as many whole ties as can be settled together, or else the first, which is large.
+void KeySorter::settle_start(Stretch stretch) {
+  const std::span<SortItem> items = stretch.items;
+  const auto is_inside_tie = [&](std::size_t at) {
+    return at < items.size() && layout_.are_tied(items[at - 1], items[at]) != 0;
+  };
+  std::size_t end = std::min(items.size(), kMostAtOnce);
+  while (end > 0 && is_inside_tie(end)) --end;
+  const bool is_large = end == 0 && !items.empty();
+  while (is_large && is_inside_tie(++end)) {
+  }
+  if (end < items.size()) unsettled_.push_back({items.subspan(end), stretch.depth});
+  stretch.items = items.first(end);
+  is_large ? settle_tie(stretch) : settle_few(stretch);
+}
+
+/// Sorts all the ties at once by their next bytes, each tie as a group, and repeats that with those
+/// that remain.
+void KeySorter::settle_few(Stretch stretch) {
+  const ItemLayout outer = layout_;
+  const ItemLayout inner = outer.with_groups(kMostAtOnce);
+  TiedItems<kMostAtOnce> tied;
+  std::iota(tied.places.begin(), tied.places.begin() + std::ssize(stretch.items), 0);
+  tied.narrow(stretch.items, outer);
+
+  std::array<SortItem, kMostAtOnce> room;  // NOLINT(*-member-init): written before it is read
+  for (int round = 0; round < kRoundsTogether && tied.count > 0; ++round) {
+    const std::span<SortItem> items(room.data(), tied.count);
+    const auto number = [&](std::size_t i) { return tied.numbers[std::min(i, items.size() - 1)]; };
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      prefetch(&cell(number(i + 2 * kAhead)));
+      prefetch(text(number(i + kAhead)).data() + stretch.depth + sizeof(SortItem) - 1);
+      items[i] = inner.item(tied.ties[i], text(tied.numbers[i]), stretch.depth, tied.numbers[i]);
+    }
+    sort_items(items);
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      outer.set_number(stretch.items[tied.places[i]], inner.number_of(items[i]));
+    }
+    stretch.depth += inner.bytes();
+    tied.narrow(items, inner);
+  }
+
+  for (std::size_t begin = 0, end = 0; begin < tied.count; begin = end) {
+    while (end < tied.count && tied.ties[end] == tied.ties[begin]) ++end;
+    settle_tie({stretch.items.subspan(tied.places[begin], end - begin), stretch.depth});
   }
 }
 
-void KeySorter::settle(Tie tie) {
+/// Sorts one tie by the first bytes that its texts don't all share.
+void KeySorter::settle_tie(Stretch tie) {
   const std::span<SortItem> items = tie.items;
-  // Skip what all of them share beyond the depth.
-  const PaddedView first = text(items[0]);
-  std::size_t shared = first.size();
-  std::size_t longest = 0;
+  const ItemLayout layout = layout_;
+  const auto number = [&](std::size_t i) {
+    return layout.number_of(items[std::min(i, items.size() - 1)]);
+  };
+  PaddedView shared = text(number(0));
+  for (std::size_t i = 1; i < items.size() && shared.size() > tie.depth; ++i) {
+    prefetch(&cell(number(i + kAhead)));
+    shared = shared.substr(0, common_prefix(shared, text(number(i)), tie.depth));
+  }
   for (std::size_t i = 0; i < items.size(); ++i) {
-    prefetch(arena_.base + entry_of(items[std::min(i + kBatch, items.size() - 1)]) +
-             sizeof(KeyEntry));
-    const SortItem& item = items[i];
-    if (shared > tie.depth) shared = common_prefix(first.substr(0, shared), text(item), tie.depth);
-    longest = std::max(longest, text(item).size());
+    prefetch(&cell(number(i + kAhead)));
+    items[i] = layout.item(layout.group_of(items[i]), text(number(i)), shared.size(), number(i));
   }
-  const std::size_t depth = std::max(tie.depth, shared);
-  if (longest <= depth) {  // They differ at most in how many zeros they end with.
-    for (SortItem& item : items) item = {.lo = entry_of(item), .hi = text(item).size()};
-    sort_items(items);
-    return;
-  }
-  for (SortItem& item : items) item = item_for(entry_of(item), depth);
   sort_items(items);
-  find_ties(items, depth + kItemBytes);
+  unsettled_.push_back({items, shared.size() + layout.bytes()});
 }
 
 }  // namespace mrmpi

@@ -4,60 +4,70 @@
 #include <cstdint>
 #include <span>
 
-#include "base/region.hpp"
+#include <functional>
 #include "buffer/arena.hpp"
+#include "buffer/key_guesses.hpp"
 
 namespace mrmpi {
 
-/// Finds the entry of each key in an Arena, and adds those that are new.
+/// Numbers a run's distinct keys from 1 up, and holds their cells and a few facts in arrays.
 ///
-/// It first guesses each pair's entry, in steps that don't branch on the data and that fetch ahead
-/// what the next one needs. Only the few pairs whose guess was wrong take a general search.
+/// Most keys are found by guess_numbers(), and most new ones are added with no branch either. Only
+/// long keys, and those whose home slot another has taken, get a general search.
 class KeyTable {
  public:
-  static constexpr std::size_t kMostPairs = PairBatch::kMostPairs;
+  static constexpr std::size_t kSlotsPerKey = 4;
+  static constexpr std::size_t kLentBytesPerKey = kSlotsPerKey * sizeof(std::uint32_t);
+  static constexpr std::size_t kBytesPerKey =
+      sizeof(KeyCell) + kLentBytesPerKey + sizeof(std::uint64_t) + 2 * sizeof(std::uint32_t);
 
-  struct Found {
-    /// For each pair.
-    std::span<const std::uint32_t> entries;
-    /// The pairs whose keys were new. Their entries' numbers are 0.
-    std::span<const std::uint32_t> firsts;
-  };
+  /// Gives the bytes of the long key at a place in the batch.
+  using LongKeys = std::function<PaddedView(std::size_t)>;
 
-  explicit KeyTable(std::size_t bytes);
+  /// `memory` is zeroed and aligned to 64 bytes. It has kBytesPerKey for each of `capacity` keys,
+  /// a multiple of 16, and is in the same allocation as the arena.
+  KeyTable(char* memory, std::size_t capacity);
 
-  [[nodiscard]] std::size_t bytes() const { return memory_.size(); }
-  [[nodiscard]] std::size_t most_keys() const { return buckets_.size() * kSlots / 2; }
+  [[nodiscard]] bool empty() const { return end_ == 1; }
+  [[nodiscard]] bool has_room(std::size_t keys) const { return end_ + keys < capacity_; }
+  /// The number that the next new key gets.
+  [[nodiscard]] std::uint32_t end() const { return end_; }
   void clear();
 
-  /// The table and the arena must have room. The result lasts until the next call.
-  Found intern(std::span<const PendingPair> pairs, const char* long_keys, Arena& arena);
+  /// Returns each key's number, valid until the next call. `keys` is as guess_numbers() takes it.
+  /// The table and the arena must have room for them all.
+  std::span<const std::uint32_t> intern(std::span<KeyCell> keys, const LongKeys& long_keys,
+                                        Arena& arena);
+
+  // Arrays by number.
+  [[nodiscard]] const KeyCell* cells() const { return arrays_.cells; }
+  [[nodiscard]] std::uint32_t* partitions() const { return partitions_; }
+  /// They start at 0. A run uses one or the other, as they share their memory.
+  [[nodiscard]] std::uint64_t* totals() const { return arrays_.totals; }
+  [[nodiscard]] std::uint32_t* counts() const { return reinterpret_cast<std::uint32_t*>(totals()); }
+  /// Lends kLentBytesPerKey for each key. No key can be looked up from then until clear().
+  [[nodiscard]] void* lend_slots() const { return arrays_.slots; }
 
  private:
-  static constexpr std::size_t kSlots = 6;
+  /// Places in the batch.
+  using Places = std::span<const std::uint32_t>;
 
-  /// Slots fill from the first, and a full bucket overflows into the next.
-  struct alignas(32) Bucket {
-    /// A byte for each slot: the key's tag, or 0 if it is free.
-    std::uint64_t tags;
-    std::array<std::uint32_t, kSlots> entries;
-  };
-  /// What a key's hash yields.
-  struct Home {
-    std::uint32_t bucket;
-    std::uint32_t tag;
-  };
+  Places add_at_home(std::span<const KeyCell> keys, Places missed);
+  /// The slot of the key that `matches(cell)`, or else the free one where that belongs.
+  template <class Matches>
+  std::uint32_t& find_slot(std::size_t home, Matches matches) const;
+  [[nodiscard]] std::size_t slot_after(std::size_t at) const {
+    return at + 1 < arrays_.slot_count ? at + 1 : 0;
+  }
 
-  std::span<const std::uint32_t> guess(std::span<const PendingPair> pairs, const char* base);
-  /// Returns whether the key was new.
-  bool find_or_add(const PendingPair& pair, PaddedView key, Home home, Arena& arena,
-                   std::uint32_t& entry);
+  std::size_t capacity_;
+  KeyArrays arrays_{};
+  std::uint32_t* partitions_;
+  /// By number: the slot that each key has taken.
+  std::uint32_t* taken_slots_;
+  std::uint32_t end_ = 1;
 
-  Region memory_;
-  std::span<Bucket> buckets_;
-  std::array<Home, kMostPairs> homes_{};
-  std::array<std::uint32_t, kMostPairs> entries_{};
-  std::array<std::uint32_t, kMostPairs> unsettled_{};
+  Guesses guesses_{};
 };
 
 }  // namespace mrmpi

@@ -14,9 +14,16 @@ namespace mrmpi {
 
 namespace {
 
-constexpr std::size_t kMostStaged = 32 * kKiB;
 /// What a pair or subkey takes in the arena, at most, beside its staged bytes.
 constexpr std::size_t kMostPerItem = 128;
+
+/// How many keys the table holds.
+std::size_t most_keys_in(const MapLimits& limits) {
+  const std::uint64_t largest = 2 * limits.key_bytes + limits.value_bytes;
+  const std::uint64_t spare = limits.memory_bytes - std::min(limits.memory_bytes, largest);
+  const std::uint64_t bytes = std::min(spare, limits.run_bytes) / 2;
+  return std::max<std::size_t>(bytes / KeyTable::kBytesPerKey / 16 * 16, 2 * PairBatch::kMostPairs);
+}
 
 }  // namespace
 
@@ -26,34 +33,25 @@ MapBuffer::MapBuffer(const PairFormat& format, Partitions partitions, MapLimits 
       partitions_(partitions),
       limits_(limits),
       runs_(runs),
-      table_(std::min(limits.memory_bytes / 7, limits.run_bytes / 6)),
-      arena_memory_(std::min(limits.memory_bytes - table_.bytes(), 2 * kGiB) / 64 * 64) {
-  arena_.base = arena_memory_.data();
-  arena_.log_end = reinterpret_cast<LogItem*>(arena_.base + arena_memory_.size());
-  limits_.run_bytes = std::min(limits.run_bytes, arena_memory_.size());
-  arena_.reset();
-  open_subkey({}, 0);
+      memory_(std::min(limits.memory_bytes, 2 * kGiB) / 64 * 64),
+      most_keys_(most_keys_in(limits)),
+      table_(memory_.data(), most_keys_) {
+  const std::size_t table_bytes = most_keys_ * KeyTable::kBytesPerKey;
+  arena_bytes_ = std::min(limits.run_bytes / 4 * 3, memory_.size() - table_bytes);
+  arena_.base = memory_.data() + table_bytes;
+  arena_.log_end = reinterpret_cast<LogItem*>(memory_.data() + memory_.size());
+  arena_.add_subkey({}, 0);
+  value_limit_ = limits.value_bytes;
 }
 
-MapBuffer::Staged MapBuffer::stage(std::string_view bytes, std::uint64_t limit, const char* what) {
-  if (bytes.size() > limit) [[unlikely]] {
-    throw Error(fmt::format("a {} of {} bytes, starting \"{}\", is over the limit of {}", what,
-                            bytes.size(), printable(bytes, 24), format_size(limit)));
-  }
-  const Staged where = Staged{staged_.size()} << 32U | bytes.size();
-  staged_.append(bytes);
-  if (staged_.size() > kMostStaged) end_ = pairs_.data();
-  return where;
+void MapBuffer::refuse(std::string_view bytes, std::uint64_t limit, const char* what) {
+  throw Error(fmt::format("a {} of {} bytes, starting \"{}\", is over the limit of {}", what,
+                          bytes.size(), printable(bytes, 24), format_size(limit)));
 }
 
-void MapBuffer::stage_key(PaddedView key, PendingPair& pair) {
-  pair.long_key_at = static_cast<std::uint32_t>(stage(key, limits_.key_bytes, "key") >> 32U);
-  // Its hash stands for its bytes, with a last byte that no short key has.
-  pair.start = {PendingPair::Bytes16{hash_bytes(key)}, PendingPair::Bytes16{0, UINT64_MAX}};
-}
-
-MapBuffer::Staged MapBuffer::stage_value(std::string_view value) {
-  return stage(value, limits_.value_bytes, "value");
+void MapBuffer::stage_key(std::string_view key, bool is_side) {
+  long_keys_[count_] = stage(key, limits_.key_bytes, "key");
+  keys_[count_] = long_cell(hash_bytes(key), key.size(), is_side);
 }
 
 void MapBuffer::start_split(bool partitioned) {
@@ -63,14 +61,13 @@ void MapBuffer::start_split(bool partitioned) {
 }
 
 void MapBuffer::set_subkey(std::string_view subkey) {
-  if (next_ == pairs_.data()) needs_subkey_ = false;
-  pending_subkeys_.push_back({static_cast<std::uint32_t>(next_ - pairs_.data()),
-                              stage(subkey, limits_.key_bytes, "subkey")});
-  if (next_ >= end_ || pending_subkeys_.size() == kMostPairs) settle();
+  if (count_ == 0) needs_subkey_ = false;
+  pending_subkeys_.push_back({count_, stage(subkey, limits_.key_bytes, "subkey")});
+  if (count_ >= full_count_ || pending_subkeys_.size() == kMostPairs) settle();
 }
 
 void MapBuffer::settle() {
-  const std::span<PendingPair> pairs(pairs_.data(), std::exchange(next_, pairs_.data()));
+  const std::uint32_t pairs = std::exchange(count_, 0);
   if (failure_) std::rethrow_exception(failure_);
   try {
     take_in(pairs);
@@ -80,106 +77,122 @@ void MapBuffer::settle() {
   }
 }
 
-void MapBuffer::take_in(std::span<const PendingPair> pairs) {
-  if (needs_subkey_ && !pairs.empty()) {
+void MapBuffer::take_in(std::uint32_t pairs) {
+  if (needs_subkey_ && pairs > 0) {
     throw Error(
         "the job emits a pair before it has set a subkey in this split; if the subkey comes from "
         "an earlier line, set split_bytes to kWholeFiles");
   }
-  const std::size_t needed =
-      (pairs.size() + pending_subkeys_.size() + 4) * kMostPerItem + staged_.size();
-  if (arena_.used_bytes() + needed > limits_.run_bytes ||
-      arena_.keys + pairs.size() > table_.most_keys()) {
-    write_run();
-  }
+  const std::size_t needed = (pairs + pending_subkeys_.size() + 8) * kMostPerItem + staged_.size();
+  if (arena_.used_bytes() + needed > arena_bytes_ || !table_.has_room(pairs)) write_run();
   for (const auto& [first_pair, text] : pending_subkeys_) {
-    open_subkey(staged(text), arena_.logged + first_pair);
+    arena_.add_subkey(staged(text), arena_.logged + first_pair);
   }
-  const KeyTable::Found found = table_.intern(pairs, staged_.view().data(), arena_);
-  format_.combine_numbers && !format_.subkeys ? fold(pairs, found) : log(pairs, found);
-  if (partitioned_) partition(found);
-  counts_.pairs_in += pairs.size();
+  const std::uint32_t first_new = table_.end();
+  const std::span<const std::uint32_t> keys = table_.intern(
+      {keys_.data(), pairs}, [this](std::size_t i) { return staged(long_keys_[i]); }, arena_);
+  format_.combine_numbers && !format_.subkeys ? fold(keys, first_new) : log(keys);
+  partition(first_new);
+  counts_.pairs_in += pairs;
   pending_subkeys_.clear();
   staged_.clear();
-  end_ = pairs_.data() + kMostPairs;
+  full_count_ = kMostPairs;
 }
 
-void MapBuffer::log(std::span<const PendingPair> pairs, KeyTable::Found found) {
-  Arena arena = arena_;
-  const bool numbers = format_.numbers;
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    std::uint64_t value = pairs[i].value;
-    if (!numbers || value >= LogItem::kInEntry) {
-      const PaddedView number(reinterpret_cast<const char*>(&pairs[i].value), sizeof value);
-      value = arena.add_value(numbers ? number : staged(value)) | LogItem::kInEntry;
+void MapBuffer::log(std::span<const std::uint32_t> keys) {
+  Arena arena = arena_;  // Stores to its memory can't be taken to change a copy.
+  std::uint32_t* const counts = table_.counts();
+  const auto log_all = [&](auto hold) {
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      const std::uint32_t key = keys[i];
+      ++counts[key];
+      arena.log(arena.logged + i) = {key, hold(values_[i])};
     }
-    ++arena.key_at(found.entries[i]).low;
-    arena.log(arena.logged++) = {found.entries[i], static_cast<std::uint32_t>(value)};
+  };
+  if (format_.numbers) {
+    log_all([&](const std::uint64_t& number) {
+      if (number < LogItem::kInEntry) [[likely]]
+        return static_cast<std::uint32_t>(number);
+      return arena.add_value({reinterpret_cast<const char*>(&number), sizeof number}) |
+             LogItem::kInEntry;
+    });
+  } else {
+    log_all([&](Staged where) {
+      const PaddedView bytes = staged(where);
+      if (bytes.size() > LogItem::kMostInlineBytes)
+        return arena.add_value(bytes) | LogItem::kInEntry;
+      return (load<std::uint32_t>(bytes.data()) & 0xffffffU) |
+             static_cast<std::uint32_t>(bytes.size()) << 24U;
+    });
   }
+  arena.logged += static_cast<std::uint32_t>(keys.size());
   arena_ = arena;
 }
 
-void MapBuffer::fold(std::span<const PendingPair> pairs, KeyTable::Found found) {
-  const Arena arena = arena_;
+void MapBuffer::fold(std::span<const std::uint32_t> keys, std::uint32_t first_new) {
+  std::uint64_t* const totals = table_.totals();
   if (format_.combiner_adds) {
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-      KeyEntry& key = arena.key_at(found.entries[i]);
-      key.set_number(key.number() + pairs[i].value);
-    }
+    for (std::size_t i = 0; i < keys.size(); ++i) totals[keys[i]] += values_[i];
     return;
   }
-  auto first = found.firsts.begin();
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    KeyEntry& key = arena.key_at(found.entries[i]);
-    const bool is_first = first != found.firsts.end() && *first == i;
-    first += is_first ? 1 : 0;
-    key.set_number(is_first ? pairs[i].value
-                            : format_.combine_numbers(key.number(), pairs[i].value));
+  std::array<bool, kMostPairs> has_total{};
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const std::uint32_t key = keys[i];
+    const bool is_first = key >= first_new && !std::exchange(has_total[key - first_new], true);
+    totals[key] = is_first ? values_[i] : format_.combine_numbers(totals[key], values_[i]);
   }
 }
 
-void MapBuffer::partition(KeyTable::Found found) {
-  const auto new_key = [&](std::size_t i) -> KeyEntry& {
-    return arena_.key_at(found.entries[found.firsts[i]]);
-  };
-  for (std::size_t i = 0; i < found.firsts.size(); ++i) new_keys_[i] = new_key(i).text();
-  hash_keys({new_keys_.data(), found.firsts.size()}, new_hashes_.data());
+void MapBuffer::partition(std::uint32_t first_new) {
+  const std::span<const KeyCell> cells(table_.cells() + first_new, table_.end() - first_new);
+  std::uint32_t* const chosen = table_.partitions() + first_new;
+  if (!partitioned_) return std::fill(chosen, chosen + cells.size(), 0);
+  std::ranges::transform(cells, new_keys_.begin(), text_of);
+  hash_keys({new_keys_.data(), cells.size()}, new_hashes_.data());
 
   const std::uint32_t parts = partitions_.parts();
-  for (std::size_t i = 0; i < found.firsts.size(); ++i) {
-    KeyEntry& key = new_key(i);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
     std::uint64_t partition = partitions_.side();
-    if (key.head.kind() == EntryKind::key) {
-      partition =
-          format_.partitioner ? format_.partitioner(key.text(), parts) : new_hashes_[i].part(parts);
+    if ((cells[i].tail & KeyCell::kSide) == 0) {
+      partition = format_.partitioner ? format_.partitioner(new_keys_[i], parts)
+                                      : new_hashes_[i].part(parts);
       if (partition >= parts) {
         throw Error(
             fmt::format("the partitioner chose part {}, but there are only {}", partition, parts));
       }
-      if (!new_hashes_[i].plain_ascii && format_.text_keys && !saw_stray_bytes_) {
-        saw_stray_bytes_ = !is_clean_utf8(key.text());
-      }
     }
-    key.partition = __builtin_bswap32(static_cast<std::uint32_t>(partition));
+    chosen[i] = static_cast<std::uint32_t>(partition);
   }
+  if (format_.text_keys && !saw_stray_bytes_) saw_stray_bytes_ = !are_clean_utf8(cells);
 }
 
-void MapBuffer::open_subkey(PaddedView subkey, std::uint32_t first_pair) {
-  if (subkey_entry_ != 0) arena_.key_at(subkey_entry_).high = first_pair;
-  subkey_entry_ = arena_.add_subkey(subkey, first_pair);
+bool MapBuffer::are_clean_utf8(std::span<const KeyCell> cells) {
+  // The validator is slow to start, so it gets the short keys together.
+  char* const start = short_keys_.resize(cells.size() * sizeof(KeyCell));
+  char* end = start;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (new_hashes_[i].plain_ascii || (cells[i].tail & KeyCell::kSide) != 0) continue;
+    if (!is_long(cells[i])) {
+      end = copy_padded<32>(new_keys_[i], end);
+      *end++ = ' ';
+    } else if (!is_clean_utf8(new_keys_[i])) {
+      return false;
+    }
+  }
+  return is_clean_utf8({start, end});
 }
 
 void MapBuffer::write_run() {
-  KeyEntry& subkey = arena_.key_at(std::exchange(subkey_entry_, 0));
-  if (arena_.keys > 0) {
-    subkey.high = arena_.logged;
+  SubkeyEntry& subkey = arena_.subkey(arena_.last_subkey);
+  if (!table_.empty()) {
+    subkey.end = arena_.logged;
     RunWriter writer(format_, runs_);
-    counts_.pairs_out += write_groups(arena_, format_, partitions_, writer);
+    counts_.pairs_out += write_groups(table_, arena_, format_, partitions_, writer);
     runs_.add(writer.finish());
     table_.clear();
   }
   arena_.reset();
-  open_subkey(subkey.text(), 0);
+  arena_.add_subkey(text_of(subkey.cell), 0);
 }
 
 MapBuffer::Counts MapBuffer::flush() {
@@ -193,7 +206,7 @@ void MapBuffer::discard() {
   needs_subkey_ = false;
   settle();
   table_.clear();
-  arena_.keys = 0;
+
   flush();
 }
 

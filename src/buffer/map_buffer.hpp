@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/partition.hpp"
+#include "base/region.hpp"
 #include "buffer/key_table.hpp"
 #include "runs/format.hpp"
 
@@ -16,7 +17,7 @@ class RunList;
 struct MapLimits {
   /// All that the buffer may take. It must hold a largest key, subkey and value, and 1 MiB more.
   std::uint64_t memory_bytes = 0;
-  /// A run is written once this much is used, though more would fit.
+  /// A run is written once its keys take half of this, or all else three quarters.
   std::uint64_t run_bytes = 0;
   /// For keys and for subkeys.
   std::uint64_t key_bytes = 0;
@@ -51,43 +52,46 @@ class MapBuffer final : public PairBatch {
   [[nodiscard]] bool saw_stray_bytes() const { return saw_stray_bytes_; }
 
  private:
-  /// Where bytes wait in staged_: the offset in the high half and the size in the low one.
-  using Staged = std::uint64_t;
-
   struct PendingSubkey {
     std::uint32_t first_pair;
     Staged text;
   };
 
-  Staged stage(std::string_view bytes, std::uint64_t limit, const char* what);
   [[nodiscard]] PaddedView staged(Staged where) const {
     return {staged_.view().data() + (where >> 32U), static_cast<std::uint32_t>(where)};
   }
-  void stage_key(PaddedView key, PendingPair& pair) override;
-  Staged stage_value(std::string_view value) override;
+  void stage_key(std::string_view key, bool is_side) override;
+  void refuse(std::string_view bytes, std::uint64_t limit, const char* what) override;
 
-  void take_in(std::span<const PendingPair> pairs);
-  void log(std::span<const PendingPair> pairs, KeyTable::Found found);
-  void fold(std::span<const PendingPair> pairs, KeyTable::Found found);
-  void open_subkey(PaddedView subkey, std::uint32_t first_pair);
-  void partition(KeyTable::Found found);
+  void take_in(std::uint32_t pairs);
+  /// `keys` has the number of each pair's key. Those from `first_new` on came with this batch.
+  void log(std::span<const std::uint32_t> keys);
+  void fold(std::span<const std::uint32_t> keys, std::uint32_t first_new);
+  void partition(std::uint32_t first_new);
+  /// Of the new keys that partition() has hashed.
+  bool are_clean_utf8(std::span<const KeyCell> cells);
   void write_run();
 
   std::vector<PendingSubkey> pending_subkeys_;
-  PaddedString staged_;
+  /// By pair: where its key waits, if that is long.
+  std::array<Staged, kMostPairs> long_keys_{};
   /// Room for partition().
   std::array<PaddedView, kMostPairs> new_keys_;
   std::array<KeyHash, kMostPairs> new_hashes_{};
+  PaddedString short_keys_;
 
   const PairFormat& format_;
   Partitions partitions_;
   MapLimits limits_;
   RunList& runs_;
 
+  /// The table, and then the arena.
+  Region memory_;
+  std::size_t most_keys_;
   KeyTable table_;
-  Region arena_memory_;
   Arena arena_;
-  std::uint32_t subkey_entry_ = 0;
+  /// A run is written once the arena has used this much.
+  std::size_t arena_bytes_ = 0;
 
   /// Thrown again and again, so that a job which catches it can't go on with pairs missing.
   std::exception_ptr failure_;

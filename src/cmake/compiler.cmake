@@ -33,7 +33,7 @@ if(MRMPI_WERROR)
 endif()
 
 # Highway has these include themselves, so they can't be joined with others in a unity build.
-set_source_files_properties(src/base/partition.cpp src/text/scan.cpp
+set_source_files_properties(src/base/partition.cpp src/buffer/key_guesses.cpp src/text/scan.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(MRMPI_SANITIZE)

@@ -11,7 +11,7 @@ std::vector<Cut> cut_run(const Run& run, std::span<const Place> places) {
   constexpr std::size_t kReadBytes = 4 * kKiB;
   Segment rest = run.whole();
   rest.is_kept = true;
-  std::optional<Cursor> cursor(std::in_place, rest, Place(), kReadBytes);
+  std::optional<KeyCursor> cursor(std::in_place, rest, Place(), kReadBytes);
   bool more = cursor->next();
   auto mark = run.marks.begin();
 

@@ -75,11 +75,12 @@ void Mapper::attempt_split(SplitRange splits) {
   split = {};
   split = reader_->open(splits.begin);
   time_taken_ -= Clock::now() - start;
-  tally = 0;
+  tally = split_bytes_ = 0;
   texts_ = waiting_ = {};
   record_ = {.text = {}, .file = split.file.name, .offset = split.begin};
   buffer_.start_split(/*partitioned=*/!settings_.combines_splits);
   job_.run_map(*this);
+  record_.text = {};
   buffer_.settle();
 
   // A checksum may come after the last record that the job wanted.
@@ -88,6 +89,8 @@ void Mapper::attempt_split(SplitRange splits) {
   buffered_.end = std::min(end.following, splits.end);
   facts_.counters["map_input_records"] += end.lines;
   facts_.counters["bytes_read"] += end.bytes_read;
+  facts_.counters["bytes_mapped"] += split_bytes_;
+  work_done_ += split_bytes_;
   facts_.blank_lines += end.blank_lines;
   if (settings_.combines_splits) combine_split();
 }
@@ -101,8 +104,7 @@ bool Mapper::refill() {
     waiting_ = block->records;
     block_ = block->text.data();
     block_offset_ = block->offset;
-    work_done_ += block->text.size();
-    facts_.counters["bytes_mapped"] += block->text.size();
+    split_bytes_ += block->text.size();
     merging_.poll(attempt == 0 ? block->progress : 0);
   }
   // The slower the job, the fewer records it gets between two polls.

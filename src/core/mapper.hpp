@@ -56,6 +56,8 @@ class Mapper final : private MapTask {
   Ticker ticker_;
   /// The block's records that the job hasn't been offered yet.
   std::span<const PaddedView> waiting_;
+  /// Of the blocks that the job has been offered in this split.
+  std::uint64_t split_bytes_ = 0;
 
   /// The splits that may have pairs in the buffer.
   SplitRange buffered_;

@@ -46,7 +46,7 @@ Samples sample_keys(std::span<const Run> runs, std::uint64_t step,
   for (const Run& run : runs) {
     Segment all = run.whole();
     all.is_kept = true;
-    for (Cursor cursor(all, Place(), 16 * kKiB); cursor.next(); ticker.step()) {
+    for (KeyCursor cursor(all, Place(), 16 * kKiB); cursor.next(); ticker.step()) {
       const PaddedView key = cursor.key();
       const auto chance = static_cast<std::uint64_t>(__uint128_t{hash_bytes(key)} * step >> 64U);
       if (const std::uint64_t weight = key.size() + kLineBytes + chance; weight >= step) {

@@ -12,7 +12,7 @@ struct PartText final : ByteSink {
 
   void write(std::string_view bytes) override {
     if (bytes.empty()) return;
-    batch.add(key.view(), bytes);
+    batch.add(key.view(), batch.stage_value(bytes));
     lines += count_line_feeds({bytes.data(), bytes.size()});  // A TextBuffer's bytes are padded.
   }
 

@@ -12,8 +12,7 @@ Cursor::Cursor(Segment segment, const Place& start, std::size_t read_bytes)
       next_(at_),
       filled_(at_),
       refill_at_(at_),
-      key_(start.key),
-      subkey_(start.subkey) {}
+      key_{start.key.size(), {}} {}
 
 bool Cursor::refill() {
   const auto kept = static_cast<std::size_t>(filled_ - at_);

@@ -6,15 +6,18 @@
 
 namespace mrmpi {
 
-Groups::Groups(std::vector<Cursor> cursors, Partitions partitions,
+Groups::Groups(std::vector<Cursor> cursors, const Place& start, Partitions partitions,
                std::function<void(std::uint64_t)> poll)
-    : merger_(std::make_unique<Merger>(std::move(cursors))),
+    : merger_(std::make_unique<Merger>(std::move(cursors), start)),
       partitions_(partitions),
       ticker_([this, poll = std::move(poll)] {
         const std::uint64_t position = merger_->position();
         poll(position - std::exchange(polled_at_, position));
       }),
-      edge_(merger_->done() ? Edge::end : Edge::partition) {}
+      run_key_(start.key),
+      run_subkey_(start.subkey) {
+  edge_ = merger_->done() ? Edge::end : Edge::partition;
+}
 
 Groups::~Groups() = default;
 
@@ -24,89 +27,96 @@ void Groups::serve_job(const PairFormat& format, std::uint64_t view_bytes) {
   if (keeper_ || format.check_keys != nullptr || format.check_subkeys != nullptr) format_ = &format;
 }
 
-inline Groups::Edge Groups::peek() { return edge_ != Edge::taken ? edge_ : pop(); }
+inline Groups::Edge Groups::peek() {
+  if (edge_ == Edge::unknown) [[unlikely]]
+    pop();
+  return edge_;
+}
 
-Groups::Edge Groups::pop() {
+[[gnu::flatten]] void Groups::pop() {
   ticker_.step();
   Merger& merger = *merger_;
   merger.pop();
-  if (merger.done()) return edge_ = Edge::end;
-  if (merger.repeats()) return edge_ = Edge::none;
-  if (merger.shared() > run_key_.size()) return edge_ = Edge::subkey;
-  return edge_ = merger.shared() >= partitions_.prefix_bytes() ? Edge::key : Edge::partition;
+  // Which of these it is is hard to predict, so they are counted.
+  const std::size_t shared = merger.shared();
+  const int steps =
+      (shared <= run_key_.size() ? 1 : 0) + (shared < partitions_.prefix_bytes() ? 1 : 0);
+  edge_ = static_cast<Edge>(static_cast<int>(Edge::subkey) + steps - (merger.repeats() ? 1 : 0));
+  if (merger.done()) [[unlikely]]
+    edge_ = Edge::end;
 }
 
-inline void Groups::start_subkey() {
-  const PaddedView next = merger_->top().subkey();
+inline void Groups::start_subkey(bool is_first) {
   if (format_ != nullptr) [[unlikely]]
-    return serve_subkey(next);
-  if (next.size() + subkey_.size() == 0) return;
-  copy_padded<32>(next, subkey_copy_.resize(next.size()));
-  subkey_ = subkey_copy_.view();
+    return serve_subkey(is_first);
+  const Suffix& next = merger_->top().subkey();
+  if (next.size() + run_subkey_.size() == 0) return;
+  next.complete(run_subkey_);
+  subkey_ = run_subkey_.view();
 }
 
-[[gnu::noinline]] void Groups::serve_subkey(PaddedView next) {
-  if (std::exchange(key_has_subkey_, true) && format_->check_subkeys != nullptr) {
-    format_->check_subkeys(subkey_, next);
-  }
-  subkey_ = keeper_ ? keeper_->keep(next) : subkey_copy_.assign(next);
+[[gnu::noinline]] void Groups::serve_subkey(bool is_first) {
+  const bool checks = !is_first && format_->check_subkeys != nullptr;
+  if (checks) earlier_.assign(subkey_);
+  merger_->top().subkey().complete(run_subkey_);
+  subkey_ = run_subkey_.view();
+  if (checks) format_->check_subkeys(earlier_.view(), subkey_);
+  if (keeper_) subkey_ = keeper_->keep(subkey_);
 }
 
 inline EncodedValues Groups::take_top() {
   const Cursor& top = merger_->top();
-  edge_ = Edge::taken;
+  const EncodedValues values = top.values();
   values_passed_ += top.count();
-  return keeps_values_ ? keep_values() : top.values();
+  edge_ = Edge::unknown;
+  if (!top.will_refill()) [[likely]]
+    pop();
+  return keeps_values_ ? keep_values(values) : values;
 }
 
-[[gnu::noinline]] EncodedValues Groups::keep_values() {
-  const EncodedValues values = merger_->top().values();
+[[gnu::noinline]] EncodedValues Groups::keep_values(EncodedValues values) {
   return keeper_.value().keep({values.data(), values.size()});
 }
 
-inline EncodedValues Groups::take(Edge most) {
-  const Edge edge = peek();
-  if (edge > most) return {};
-  if (edge == Edge::subkey) start_subkey();
+EncodedValues Groups::take_values(Edge most) {
+  if (peek() > most) return {};
+  if (edge_ == Edge::subkey) start_subkey(false);
   return take_top();
 }
 
-EncodedValues Groups::more_in_key() { return take(Edge::subkey); }
-
-[[gnu::noinline]] EncodedValues Groups::more_in_subkey() { return take(Edge::none); }
-
-bool Groups::next_subkey() {
-  while (peek() == Edge::none) more_in_subkey();
-  if (edge_ != Edge::subkey) {
-    first_values_ = {};
-    return false;
-  }
-  start_subkey();
-  first_values_ = take_top();
+bool Groups::seek_subkey() {
+  while (peek() == Edge::none) take_top();
+  if (edge_ != Edge::subkey) return false;
+  start_subkey(false);
+  values_ = take_top();
   return true;
 }
 
 bool Groups::next_key() {
-  first_values_ = {};
-  while (peek() <= Edge::subkey) more_in_key();
+  while (peek() <= Edge::subkey) take_values(Edge::subkey);
   const std::uint64_t values = values_passed_ - std::exchange(values_before_key_, values_passed_);
   if (values > watch_over_) watch_over_ = watcher_(key_, values);
-  if (edge_ != Edge::key) return false;
-
-  const PaddedView next = merger_->top().key();
-  const std::size_t prefix = partitions_.prefix_bytes();
-  key_shared_ = merger_->shared();
-  if (format_ != nullptr) [[unlikely]] {
-    if (format_->check_keys != nullptr && key_shared_ >= prefix &&
-        partitions_.of(next) != partitions_.side()) {
-      format_->check_keys(key_, next.substr(prefix));
-    }
-    if (keeper_) keeper_->clear();
-    key_has_subkey_ = false;
+  before_first_subkey_ = edge_ == Edge::key;
+  if (!before_first_subkey_) {
+    values_ = {};
+    return false;
   }
-  key_ = {run_key_.assign(next).data() + prefix, next.size() - prefix};
-  edge_ = Edge::subkey;
+
+  const std::size_t prefix = partitions_.prefix_bytes();
+  const bool is_first = std::exchange(starts_partition_, false);
+  const bool checks = format_ != nullptr && format_->check_keys != nullptr && !is_first;
+  if (checks) [[unlikely]]
+    earlier_.assign(key_);
+  key_shared_ = is_first ? 0 : merger_->shared() - prefix;
+  merger_->top().key().complete(run_key_);
+  key_ = {run_key_.view().data() + prefix, run_key_.size() - prefix};
+  if (checks && partitions_.of(run_key_.view()) != partitions_.side()) [[unlikely]] {
+    format_->check_keys(earlier_.view(), key_);
+  }
+  if (keeper_) keeper_->clear();
   ++keys_passed_;
+  start_subkey(true);
+  values_ = take_top();
   return true;
 }
 
@@ -114,12 +124,15 @@ std::optional<std::uint32_t> Groups::next_partition() {
   while (next_key()) {
   }
   if (edge_ == Edge::end) return std::nullopt;
-  return partitions_.of(merger_->top().key());
+  const Suffix& next = merger_->top().key();
+  std::string start(run_key_.view().substr(0, std::min(next.shared, partitions_.prefix_bytes())));
+  return partitions_.of(start += next.rest.substr(0, partitions_.prefix_bytes()));
 }
 
 bool Groups::enter(std::uint32_t partition) {
   for (auto next = next_partition(); next && *next <= partition; next = next_partition()) {
     edge_ = Edge::key;
+    starts_partition_ = true;
     if (*next == partition) return true;
   }
   return false;

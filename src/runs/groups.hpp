@@ -13,6 +13,7 @@ namespace mrmpi {
 
 class Cursor;
 class Merger;
+struct Place;
 
 /// Merged records, walked once. Enter a partition, and then read its keys as KeyGroups.
 class Groups final : public KeyGroups {
@@ -22,7 +23,7 @@ class Groups final : public KeyGroups {
   using KeyWatcher = std::function<std::uint64_t(PaddedView key, std::uint64_t values)>;
 
   /// `poll` is called often with the bytes passed since, and may throw.
-  Groups(std::vector<Cursor> cursors, Partitions partitions,
+  Groups(std::vector<Cursor> cursors, const Place& start, Partitions partitions,
          std::function<void(std::uint64_t)> poll);
   Groups(const Groups&) = delete;
   Groups& operator=(const Groups&) = delete;
@@ -37,10 +38,7 @@ class Groups final : public KeyGroups {
   std::optional<std::uint32_t> next_partition();
 
   bool next_key() override;
-  bool next_subkey() override;
-
-  /// key() with its partition's prefix, and how many bytes that shares with the one before.
-  [[nodiscard]] PaddedView run_key() const { return run_key_.view(); }
+  /// How many bytes key() shares with the one before it in its partition.
   [[nodiscard]] std::size_t key_shared() const { return key_shared_; }
 
   void watch_keys(KeyWatcher watcher) {
@@ -51,30 +49,30 @@ class Groups final : public KeyGroups {
   [[nodiscard]] std::uint64_t values_passed() const { return values_passed_; }
 
  private:
-  /// What the merger's top record starts, or `taken` once it has been handed out.
-  enum class Edge : std::uint8_t { none, subkey, key, partition, end, taken };
-
-  EncodedValues more_in_key() override;
-  EncodedValues more_in_subkey() override;
+  bool seek_subkey() override;
+  EncodedValues take_values(Edge most) override;
+  /// What the merger's top record starts, once the last one taken has been popped.
   Edge peek();
-  Edge pop();
-  /// The top record's values, unless it starts something larger than `most`.
-  EncodedValues take(Edge most);
+  void pop();
   EncodedValues take_top();
-  EncodedValues keep_values();
-  void start_subkey();
-  /// The same, with what serve_job() has asked for.
-  void serve_subkey(PaddedView next);
+  void start_subkey(bool is_first);
+
+  // These do what serve_job() has asked for.
+
+  void serve_subkey(bool is_first);
+  EncodedValues keep_values(EncodedValues values);
 
   std::unique_ptr<Merger> merger_;
   Partitions partitions_;
   std::uint64_t polled_at_ = 0;
   Ticker ticker_;
-  Edge edge_;
+  /// With its partition's prefix.
   PaddedString run_key_;
+  PaddedString run_subkey_;
   std::size_t key_shared_ = 0;
-  PaddedString subkey_copy_;
-  bool key_has_subkey_ = false;
+  bool starts_partition_ = false;
+  /// The key or subkey before, for a check.
+  PaddedString earlier_;
 
   /// Set by serve_job(), if the format asks for anything.
   const PairFormat* format_ = nullptr;

@@ -12,10 +12,12 @@ namespace mrmpi {
 /// It is a tree of losers with offset-value codes. Think of a record's sort text as its key, an end
 /// mark and its subkey. A code says where that text first differs from an earlier record's, and by
 /// which byte. Codes against the same record order as the records do, so most matches are one
-/// comparison of numbers, and a long common prefix is never read again.
+/// comparison of numbers, and a long common prefix is never read again. A match needs only bytes
+/// that lie in the two records, so no key is put together until it has won.
 class Merger {
  public:
-  explicit Merger(std::vector<Cursor> cursors);
+  /// The first record counts as following `start`, which the cursors were made with.
+  Merger(std::vector<Cursor> cursors, const Place& start);
 
   [[nodiscard]] bool done() const { return code_of(winner_) == kExhausted; }
   [[nodiscard]] const Cursor& top() const { return cursors_[index_of(winner_)]; }
@@ -57,10 +59,11 @@ class Merger {
     if (!cursor.next()) [[unlikely]] {
       return kExhausted << kIndexBits | index;
     }
-    const std::size_t shared = cursor.shared();
-    if (cursor.key_is_new()) return entry_for(shared, cursor.key()[shared], index);
-    if (shared == cursor.subkey().size()) return index;
-    return entry_for(cursor.key().size() + 1 + shared, cursor.subkey()[shared], index);
+    const Suffix& key = cursor.key();
+    if (!key.rest.empty()) return entry_for(key.shared, key.rest[0], index);
+    const Suffix& subkey = cursor.subkey();
+    if (subkey.rest.empty()) return index;
+    return entry_for(key.shared + 1 + subkey.shared, subkey.rest[0], index);
   }
 
   /// Returns the winner, and leaves the loser in `waiting` with a code against the winner.
@@ -78,17 +81,21 @@ class Merger {
   Entry break_tie(Entry first, Entry& second) const {
     const std::size_t a = index_of(first);
     const std::size_t b = index_of(second);
-    PaddedView text_a = cursors_[a].key();
-    PaddedView text_b = cursors_[b].key();
-    std::size_t base = 0;
-    std::size_t known = offset_of(first) + 1;
-    std::size_t shared = common_prefix(text_a, text_b, known);
+    const std::size_t key_size = cursors_[a].key().size();
+    std::size_t base = offset_of(first) + 1;
+    PaddedView text_a;
+    PaddedView text_b;
+    std::size_t shared = 0;
+    if (base <= key_size) {
+      text_a = cursors_[a].key().from(base);
+      text_b = cursors_[b].key().from(base);
+      shared = common_prefix(text_a, text_b);
+    }
     if (shared == text_a.size() && shared == text_b.size()) {
-      base = shared + 1;
-      known = known > base ? known - base : 0;
-      text_a = cursors_[a].subkey();
-      text_b = cursors_[b].subkey();
-      shared = common_prefix(text_a, text_b, known);
+      base = std::max(base, key_size + 1);
+      text_a = cursors_[a].subkey().from(base - key_size - 1);
+      text_b = cursors_[b].subkey().from(base - key_size - 1);
+      shared = common_prefix(text_a, text_b);
       if (shared == text_a.size() && shared == text_b.size()) {
         second = b;
         return first;
@@ -106,7 +113,7 @@ class Merger {
     return winner;
   }
 
-  Entry play(std::size_t node);
+  Entry play(std::size_t node, PaddedView start_key, PaddedView start_subkey);
 
   std::vector<Cursor> cursors_;
   std::vector<Entry> losers_;

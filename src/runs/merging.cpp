@@ -16,16 +16,13 @@ constexpr std::size_t kLargeRead = 256 * kKiB;
 constexpr std::size_t kMostFanIn = 4096;
 /// Copies of its largest record that a merge of two holds, and those that aren't in its cursors.
 constexpr std::uint64_t kCopiesInAll = 10;
-constexpr std::uint64_t kCopiesBeside = 4;
+constexpr std::uint64_t kCopiesBeside = 6;
 
-/// Copies a partition. `last_prefix` is that of the last one copied.
+/// Copies a partition.
 template <class Value>
-void copy_groups(Groups& groups, const PaddedString& last_prefix, RunWriter& writer,
-                 Value (ValueList::*take)()) {
-  for (bool is_first = true; groups.next_key(); is_first = false) {
-    writer.start_key(groups.run_key(), is_first
-                                           ? common_prefix(groups.run_key(), last_prefix.view())
-                                           : groups.key_shared());
+void copy_groups(Groups& groups, RunWriter& writer, Value (ValueList::*take)()) {
+  while (groups.next_key()) {
+    writer.start_key(groups.key(), groups.key_shared());
     while (groups.next_subkey()) {
       ValueList list(groups.next_in_subkey());
       writer.add(groups.subkey(), (list.*take)(), [&](Value& value) {
@@ -80,7 +77,7 @@ std::unique_ptr<Groups> Merging::open(std::vector<Segment> segments, const Place
         segment.blob->in_memory() ? kSmallRead : std::clamp(spare, kSmallRead, kLargeRead);
     cursors.emplace_back(std::move(segment), start, read_bytes);
   }
-  return std::make_unique<Groups>(std::move(cursors), partitions, poll);
+  return std::make_unique<Groups>(std::move(cursors), start, partitions, poll);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -90,16 +87,16 @@ Run Merging::merge(std::vector<Segment> segments, const Place& start,
   early.poll = [this](std::uint64_t /*bytes*/) { poll(0); };
   const std::unique_ptr<Groups> groups = early.open(std::move(segments), start);
   RunWriter writer(format, runs);
-  PaddedString last_prefix;
+
   while (const auto partition = groups->next_partition()) {
     groups->enter(*partition);
     if (!dropped.empty() && dropped[*partition]) continue;
+    writer.start_partition(partitions.prefix(*partition));
     if (format.numbers) {
-      copy_groups(*groups, last_prefix, writer, &ValueList::take_number);
+      copy_groups(*groups, writer, &ValueList::take_number);
     } else {
-      copy_groups(*groups, last_prefix, writer, &ValueList::take_string);
+      copy_groups(*groups, writer, &ValueList::take_string);
     }
-    last_prefix.assign(partitions.prefix(*partition));
   }
   return writer.finish();
 }

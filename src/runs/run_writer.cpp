@@ -1,6 +1,7 @@
 #include "runs/run_writer.hpp"
 
 #include <array>
+#include <utility>
 
 namespace mrmpi {
 
@@ -18,6 +19,19 @@ RunWriter::RunWriter(const PairFormat& format, const RunList& list)
       mark_spacing_(list.mark_spacing()),
       weight_(mark_spacing_) {
   run_.blob = std::make_shared<Blob>(list.store());
+}
+
+void RunWriter::start_partition(std::string prefix) {
+  prefix_shared_ =
+      static_cast<std::size_t>(std::ranges::mismatch(prefix, prefix_).in1 - prefix.begin());
+  prefix_ = std::move(prefix);
+}
+
+char* RunWriter::put_first_key(char* out) {
+  const std::size_t shared = std::exchange(prefix_shared_, std::nullopt).value();
+  const std::string_view own = std::string_view(prefix_).substr(shared);
+  out = put_varint(put_varint(out, 2 * (own.size() + key_.size()) + 1), shared);
+  return std::ranges::copy(key_, std::ranges::copy(own, out).out).out;
 }
 
 char* RunWriter::move_record(char* out, std::size_t needed) {
@@ -51,10 +65,11 @@ void RunWriter::add_mark() {
 
   const bool whole = full_bytes_ <= Mark::kMostBytes;
   const auto buffered = static_cast<std::uint64_t>(record_ - buffer_.data());
-  run_.marks.push_back({.key = std::string(key_.substr(0, Mark::kMostBytes)),
-                        .subkey = std::string(whole ? subkey_.view() : PaddedView()),
-                        .whole = whole,
-                        .offset = run_.blob->size() + buffered});
+  run_.marks.push_back(
+      {.key = prefix_ + std::string(key_.substr(0, Mark::kMostBytes - prefix_.size())),
+       .subkey = std::string(whole ? subkey_.view() : PaddedView()),
+       .whole = whole,
+       .offset = run_.blob->size() + buffered});
 }
 
 Run RunWriter::finish() {

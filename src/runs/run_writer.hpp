@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <optional>
 #include "runs/format.hpp"
 #include "runs/run.hpp"
 
@@ -13,32 +14,37 @@ class RunWriter {
   /// The run is kept in the store of `list`, and marked as densely as its runs are.
   RunWriter(const PairFormat& format, const RunList& list);
 
-  /// `key` has its partition's prefix, and must last until the next. It shares exactly `shared`
-  /// bytes with the one before.
+  /// Call it before the first key, and wherever the partition changes.
+  void start_partition(std::string prefix);
+  /// `key` must last until the next. It shares exactly `shared` bytes with the one before it in its
+  /// partition.
   void start_key(PaddedView key, std::size_t shared) {
     key_ = key;
     key_shared_ = shared;
     key_is_new_ = true;
   }
 
+  void add_one(PaddedView subkey, std::uint64_t value) {
+    end_record(put_difference(start_record(subkey), value), 1);
+  }
   /// Adds `first`, and then whatever `next(value)` yields until it returns false.
   template <class Next>
   void add(PaddedView subkey, std::uint64_t first, Next next) {
     std::uint64_t value = first;
     if (format_.combine_numbers) {
       for (std::uint64_t more = 0; next(more);) value = format_.combine_numbers(value, more);
-      end_record(put_difference(start_record(subkey), value), 1);
-      return;
+      return add_one(subkey, value);
     }
     for (bool more = true; more;) {
       char* out = start_record(subkey);
+      const char* const full = out + kListBytes;
       std::uint64_t previous = 0;
       std::uint64_t count = 0;
       do {
         out = put_difference(out, value - previous);
         previous = value;
         ++count;
-      } while ((more = next(value)) && out < list_ + kListBytes);
+      } while ((more = next(value)) && out < full);
       end_record(out, count);
     }
   }
@@ -80,16 +86,21 @@ class RunWriter {
     return copy_padded<32>(value, put_small_varint(room_at(out, value.size()), value.size()));
   }
 
+  char* put_key(char* out) const {
+    const std::size_t rest = key_.size() - key_shared_;
+    out = put_small_varint(put_small_varint(out, 2 * rest + 1), prefix_.size() + key_shared_);
+    return copy_padded<32>({key_.data() + key_shared_, rest}, out);
+  }
+  /// The same for a partition's first key.
+  char* put_first_key(char* out);
+
   /// Writes all that precedes the list, and returns where that starts. It has room for kListBytes
   /// and one more number.
   char* start_record(PaddedView subkey) {
-    full_bytes_ = key_.size() + subkey.size();
+    full_bytes_ = prefix_.size() + key_.size() + subkey.size();
     char* out = room_at(record_, full_bytes_ + kListBytes);
     if (key_is_new_) {
-      const std::size_t rest = key_.size() - key_shared_;
-      out = put_small_varint(put_small_varint(out, 2 * rest + 1), key_shared_);
-      out =
-          put_small_varint(copy_padded<32>({key_.data() + key_shared_, rest}, out), subkey.size());
+      out = put_small_varint(prefix_shared_ ? put_first_key(out) : put_key(out), subkey.size());
       if (format_.subkeys) out = copy_padded<32>(subkey, out);
     } else {
       const std::size_t shared = common_prefix(subkey, subkey_.view());
@@ -141,6 +152,9 @@ class RunWriter {
   char* list_;
   /// Of its key and subkey.
   std::size_t full_bytes_ = 0;
+  std::string prefix_;
+  /// Until the partition has a record: the bytes that its prefix shares with the one before.
+  std::optional<std::size_t> prefix_shared_;
   PaddedView key_;
   std::size_t key_shared_ = 0;
   bool key_is_new_ = false;

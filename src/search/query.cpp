@@ -37,9 +37,10 @@ std::vector<Term> Analyzer::terms_of(std::string_view text) {
   const PaddedString padded(text);
   tokenizer_.start(padded.view());
   std::vector<Term> terms;
-  for (auto batch = tokenizer_.next(); !batch.empty(); batch = tokenizer_.next()) {
-    for (const Word& word : batch)
-      terms.push_back({std::string(word.text), static_cast<std::uint32_t>(word.position)});
+  for (auto batch = tokenizer_.next(); batch.size > 0; batch = tokenizer_.next()) {
+    for (std::size_t i = 0; i < batch.size; ++i) {
+      terms.push_back({std::string(batch[i].text), static_cast<std::uint32_t>(batch[i].position)});
+    }
     check_term_count(terms.size());
   }
   return terms;
@@ -65,9 +66,9 @@ Query Analyzer::prefix(std::string_view text) {
   unfiltered_->start(padded.view());
   Query last = {Kind::prefix};
   std::size_t offset = 0;
-  for (auto batch = unfiltered_->next(); !batch.empty(); batch = unfiltered_->next()) {
-    last.prefix = batch.back().text;
-    offset = batch.back().offset;
+  for (auto batch = unfiltered_->next(); batch.size > 0; batch = unfiltered_->next()) {
+    last.prefix = batch[batch.size - 1].text;
+    offset = batch[batch.size - 1].offset;
   }
   if (last.prefix.empty()) {
     throw UsageError(fmt::format(

@@ -59,7 +59,8 @@ class RowSink::Writer final : public SliceWriter, private ByteSink {
 
   void start_run() {
     writer_ = std::make_unique<RunWriter>(format_, sink_.runs_);
-    writer_->start_key(key_.view(), 0);
+    writer_->start_partition("rows");
+    writer_->start_key({}, 0);
   }
 
   void end_run() {
@@ -78,7 +79,7 @@ class RowSink::Writer final : public SliceWriter, private ByteSink {
   std::vector<RowRun> runs_;
 
   PairFormat format_;
-  PaddedString key_{"rows"};
+
   std::unique_ptr<RunWriter> writer_;
   std::uint64_t text_bytes_ = 0;
   TextBuffer text_{*this, 32 * kKiB};

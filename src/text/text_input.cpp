@@ -17,6 +17,7 @@ struct TextInput::State {
   std::optional<DocumentParser> parser;
   PaddedString id;
   bool has_begun = false;
+  WordBatch words;
   /// Set while the text is a whole file: it has the rest.
   MapTask* task = nullptr;
   /// Unless words are independent, their texts are copied here, to last as long as the document.
@@ -128,25 +129,28 @@ std::optional<Text> TextInput::read(const Record& record, MapTask& task) {
   return Text{line->id, 0, Words(*this)};
 }
 
-std::span<const Word> TextInput::next_words() {
+const WordBatch& TextInput::next_words() {
   State& state = *state_;
   Tokenizer& tokenizer = state.tokenizer.value();
-  std::span<const Word> words = tokenizer.next();
-  while (words.empty() && state.task != nullptr) {
+  WordBatch& words = state.words = tokenizer.next();
+  while (words.size == 0 && state.task != nullptr) {
     const Record* more = state.task->next_record();
     if (more == nullptr) break;
     tokenizer.append(more->text);
     words = tokenizer.next();
   }
   if (!state.keeper) return words;
-  state.kept.assign(words.begin(), words.end());
-  for (Word& word : state.kept) word.text = state.keeper->keep(word.text);
-  return state.kept;
+  state.kept.resize(words.size);
+  for (std::size_t i = 0; i < words.size; ++i) {
+    Word& word = state.kept[i] = words[i];
+    word.text = state.keeper->keep(word.text);
+  }
+  words.made = state.kept.data();
+  return words;
 }
 
-Words::Iterator Words::begin() const {
-  if (std::exchange(input_.state_->has_begun, true)) refuse_second_reading("a text's words");
-  return Iterator(input_, input_.next_words());
+void TextInput::begin_words() {
+  if (std::exchange(state_->has_begun, true)) refuse_second_reading("a text's words");
 }
 
 std::uint64_t Words::passed() const { return input_.state_->tokenizer.value().word_count(); }

@@ -42,13 +42,22 @@ class Tokenizer::Pipeline {
   void start() { offset_ = position_ = 0; }
   void append(PaddedView text) { rest_ = text; }
 
-  std::span<const Word> next() {
+  WordBatch next() {
     while (!rest_.empty()) {
       const Window window = segmenter_ ? segmenter_->split(rest_) : split();
       const bool lowers = lowercaser_ && window.text.size() <= kLongestTermBytes;
-      std::span<Word> words = lowers ? take_lowered(window) : take_words(window);
-      if (filter_) words = filter_->apply(words);
-      if (!words.empty()) return words;
+      WordBatch batch =
+          take_words({lowers ? lowercaser_->lower(window.text) : window.text, window.edges});
+      const Offsets capitals = lowers ? lowercaser_->irregular_capitals() : Offsets();
+      if (filter_ || !capitals.empty()) {
+        std::span<Word> words(words_.data(), batch.size);
+        for (std::size_t i = 0; i < words.size(); ++i) words[i] = batch[i];
+        lower_again(words, window.edges, capitals);
+        if (filter_) words = filter_->apply(words);
+        batch.size = words.size();
+        batch.made = words.data();
+      }
+      if (batch.size > 0) return batch;
     }
     return {};
   }
@@ -63,33 +72,28 @@ class Tokenizer::Pipeline {
     return {run, {edges_.data(), 2}};
   }
 
-  std::span<Word> take_lowered(Window window) {
-    const std::span<Word> words = take_words({lowercaser_->lower(window.text), window.edges});
-    Offsets capitals = lowercaser_->irregular_capitals();
+  /// Lowers the words that hold any of the irregular `capitals`, each as a whole.
+  void lower_again(std::span<Word> words, Offsets edges, Offsets capitals) {
     if (!capitals.empty()) relowered_.clear();
     for (std::size_t i = 0; i < words.size() && !capitals.empty(); ++i) {
-      const std::uint32_t end = window.edges[2 * i + 1];
+      const std::uint32_t end = edges[2 * i + 1];
       if (capitals.front() >= end) continue;
       words[i].text = relowered_.emplace_back(lowercase(words[i].text)).view();
       while (!capitals.empty() && capitals.front() < end) capitals = capitals.subspan(1);
     }
-    return words;
   }
 
   /// Numbers the window's words, and moves past it.
-  std::span<Word> take_words(Window window) {
-    const std::span<Word> words(words_.data(), window.edges.size() / 2);
-    const std::uint64_t offset = offset_;
-    std::uint64_t position = position_;
-    const std::uint32_t* edge = window.edges.data();
-    for (Word& word : words) {
-      word = {{window.text.data() + edge[0], edge[1] - edge[0]}, offset + edge[0], position++};
-      edge += 2;
-    }
-    position_ = position;
+  WordBatch take_words(Window window) {
+    const WordBatch batch = {.size = window.edges.size() / 2,
+                             .text = window.text,
+                             .edges = window.edges.data(),
+                             .offset = offset_,
+                             .position = position_};
+    position_ += batch.size;
     offset_ += window.text.size();
     rest_.remove_prefix(window.text.size());
-    return words;
+    return batch;
   }
 
   ByteSet separators_ = kWhitespace;
@@ -118,7 +122,7 @@ void Tokenizer::start(PaddedView text) {
 }
 
 void Tokenizer::append(PaddedView text) { pipeline_->append(text); }
-std::span<const Word> Tokenizer::next() { return pipeline_->next(); }
+WordBatch Tokenizer::next() { return pipeline_->next(); }
 std::uint64_t Tokenizer::word_count() const { return pipeline_->word_count(); }
 
 }  // namespace mrmpi

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 
 #include "mrmpi/detail/byte_set.hpp"
 #include "mrmpi/text_input.hpp"
@@ -24,7 +23,7 @@ class Tokenizer {
   /// Goes on with more of the same text, once next() has given nothing.
   void append(PaddedView text);
   /// The next words, valid until the next call. Empty only at the end of the text.
-  std::span<const Word> next();
+  WordBatch next();
   /// Words passed since start(), stop words included.
   [[nodiscard]] std::uint64_t word_count() const;
 

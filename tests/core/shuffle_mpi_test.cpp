@@ -57,7 +57,8 @@ TEST_CASE("the shuffle gives each pair to its slice's owner, in input order, and
           (slicing != Slicing::whole_parts || plan.slices_of(partitions, *partition).second == 1));
       while (groups->next_key()) {
         for (ValueList list; !list.empty() || !(list = ValueList(groups->next_in_key())).empty();) {
-          pairs.emplace_back(groups->run_key(), list.take_number());
+          pairs.emplace_back(partitions.prefix(*partition).append(groups->key()),
+                             list.take_number());
         }
       }
     }

@@ -35,7 +35,7 @@ struct Mapped {
       const PaddedString key(draw_text());
       const std::uint64_t number = (std::uint64_t{random()} << 32U) >> (random() % 64);
       const std::string text = numbers ? std::to_string(number) : draw_text();
-      numbers ? buffer.add(key.view(), number) : buffer.add(key.view(), text);
+      buffer.add(key.view(), numbers ? number : buffer.stage_value(text));
       const std::string prefix = partitions.prefix(model_partition(key.view(), partitions.parts()));
       pairs.emplace_back(prefix + std::string(key.view()), subkey, text);
     }
@@ -60,7 +60,8 @@ struct Mapped {
       REQUIRE(groups->enter(*partition));
       while (groups->next_key()) {
         for (ValueList list; !list.empty() || !(list = ValueList(groups->next_in_key())).empty();) {
-          found.emplace_back(groups->run_key(), groups->subkey(),
+          found.emplace_back(partitions.prefix(*partition) + std::string(groups->key()),
+                             groups->subkey(),
                              format.numbers ? std::to_string(list.take_number())
                                             : std::string(list.take_string()));
         }

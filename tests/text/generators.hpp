@@ -1,12 +1,10 @@
 #pragma once
 
-#include <hwy/targets.h>
-
 #include <random>
 #include <string>
 #include <vector>
 
-#include "support/catch.hpp"
+#include "support/targets.hpp"
 
 namespace mrmpi::test {
 
@@ -22,19 +20,6 @@ inline std::string random_text(std::mt19937& random, const Strings& pieces, std:
 /// Mostly a few vectors' worth, and now and then a few windows'.
 inline std::size_t random_size(std::mt19937& random) {
   return random() % (random() % 16 == 0 ? 10000 : 200);
-}
-
-/// Runs `check` with each instruction set that this processor has.
-template <class Check>
-void on_every_target(Check check) {
-  struct Restore {
-    ~Restore() { hwy::SetSupportedTargetsForTest(0); }
-  } restore;
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    INFO("Highway target " << hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
 }
 
 }  // namespace mrmpi::test

@@ -35,8 +35,9 @@ inline Tokens tokens_of(Tokenizer& tokenizer, std::string_view text) {
   std::copy(text.begin(), text.end(), padded.begin());
   Tokens tokens;
   tokenizer.start({padded.data(), text.size()});
-  for (auto words = tokenizer.next(); !words.empty(); words = tokenizer.next()) {
-    for (const Word& word : words) {
+  for (auto words = tokenizer.next(); words.size > 0; words = tokenizer.next()) {
+    for (std::size_t i = 0; i < words.size; ++i) {
+      const Word word = words[i];
       tokens.push_back({std::string(word.text), word.offset, word.position});
     }
   }

@@ -39,12 +39,21 @@ class MapTask : public Task {
   /// The split's next record, or null after the last.
   const Record* next_record() {
     if (texts_.empty() && !refill()) [[unlikely]] {
+      record_.text = {};
       return nullptr;
     }
+    const char* const text = texts_.front().data();
     record_.text = texts_.front();
-    record_.offset = block_offset_ + static_cast<std::uint64_t>(record_.text.data() - block_);
+    record_.offset = block_offset_ + static_cast<std::uint64_t>(text - block_);
     texts_ = texts_.subspan(1);
     return &record_;
+  }
+  /// Whether `text` starts in the present record, and so is padded as that is.
+  [[nodiscard]] bool is_in_record(std::string_view text) const {
+    const auto address = [](std::string_view view) {
+      return reinterpret_cast<std::uintptr_t>(view.data());
+    };
+    return address(text) - address(record_.text) < record_.text.size();
   }
   /// Counts the line at this offset of the split's file as unreadable.
   virtual void skip(std::uint64_t offset) = 0;
@@ -65,7 +74,7 @@ class MapTask : public Task {
   /// The texts lie in one block of the file, which starts at this address and this offset.
   const char* block_ = nullptr;
   std::uint64_t block_offset_ = 0;
-  Record record_;
+  alignas(16) Record record_;
 };
 
 /// Takes a job's map output. It copies what it is given.
@@ -76,9 +85,16 @@ class TypedEmitter : public Context {
       : Context(task), task_(task), batch_(task.batch), map_only_text_(task.map_only_text) {}
 
   void emit(Given<K> key, Given<V> value) {
-    if (!wrote_line(key, value)) add(KeyCodec<K>::encode(key, key_buffer_), value);
+    if (wrote_line(key, value)) return;
+    if constexpr (!kIsString<K>) {
+      add(KeyCodec<K>::encode(key, key_buffer_), value);
+    } else if (task_.is_in_record(key)) {
+      add({key.data(), key.size()}, value);
+    } else {
+      batch_.add(key, number_for(value));
+    }
   }
-  /// Quicker: the key needs no first copy.
+  /// A little quicker.
   void emit(PaddedView key, Given<V> value) requires kIsString<K> {
     if (!wrote_line(key, value)) add(key, value);
   }
@@ -103,7 +119,17 @@ class TypedEmitter : public Context {
 
  private:
   void add(PaddedView key, Given<V> value, bool is_side = false) {
-    batch_.add(key, ValueCodec<V>::encode(value, value_buffer_), is_side);
+    batch_.add(key, number_for(value), is_side);
+  }
+  std::uint64_t number_for(Given<V> value) {
+    if constexpr (ValueCodec<V>::kIsNumber) {
+      return ValueCodec<V>::to_number(value);
+    } else if constexpr (kIsString<V>) {
+      return batch_.stage_value(value);
+    } else {
+      return batch_.stage_value(
+          [&](PaddedString& out) { SavingArchive<Layout::plain>(out) << value; });
+    }
   }
 
   template <class Key, class Value>
@@ -124,7 +150,6 @@ class TypedEmitter : public Context {
   PairBatch& batch_;
   TextBuffer* map_only_text_;
   PaddedString key_buffer_;
-  PaddedString value_buffer_;
 };
 
 }  // namespace mrmpi

@@ -3,7 +3,6 @@
 #include <iterator>
 #include <memory>
 #include <optional>
-#include <span>
 
 #include "mrmpi/emitter.hpp"
 #include "mrmpi/options.hpp"
@@ -38,6 +37,26 @@ struct Word {
   std::uint64_t position = 0;
 };
 
+/// Some consecutive words. Mostly they are stretches of one text, and a Word is then made only when
+/// it is read.
+struct WordBatch {
+  std::size_t size = 0;
+  /// If set, these are the words, and the other members don't count.
+  const Word* made = nullptr;
+  PaddedView text;
+  /// Where each word starts and ends in `text`.
+  const std::uint32_t* edges = nullptr;
+  /// Of `text`, and of the first word.
+  std::uint64_t offset = 0;
+  std::uint64_t position = 0;
+
+  Word operator[](std::size_t i) const {
+    if (made != nullptr) return made[i];
+    const std::size_t start = edges[2 * i];
+    return {{text.data() + start, edges[2 * i + 1] - start}, offset + start, position + i};
+  }
+};
+
 class TextInput;
 
 /// The words of a Text. They can be read only once, and a second begin() throws.
@@ -45,18 +64,18 @@ class Words {
  public:
   class Iterator {
    public:
-    explicit Iterator(TextInput& input, std::span<const Word> batch)
-        : input_(&input), at_(batch.data()), end_(at_ + batch.size()) {}
+    explicit Iterator(TextInput& input) : input_(&input) { ++*this; }
 
-    const Word& operator*() const { return *at_; }
-    const Word* operator->() const { return at_; }
+    const Word& operator*() const { return word_; }
+    const Word* operator->() const { return &word_; }
     Iterator& operator++();
-    bool operator==(std::default_sentinel_t /*end*/) const { return at_ == end_; }
+    bool operator==(std::default_sentinel_t /*end*/) const { return batch_.size == 0; }
 
    private:
     TextInput* input_;
-    const Word* at_;
-    const Word* end_;
+    WordBatch batch_;
+    std::size_t next_ = 0;
+    Word word_;
   };
 
   explicit Words(TextInput& input) : input_(input) {}
@@ -113,13 +132,25 @@ class TextInput {
   struct State;
 
   /// Empty only at the end of the text.
-  std::span<const Word> next_words();
+  const WordBatch& next_words();
+  /// Throws if the text's words have been read before.
+  void begin_words();
 
   std::unique_ptr<State> state_;
 };
 
-inline Words::Iterator& Words::Iterator::operator++() {
-  if (++at_ == end_) *this = Iterator(*input_, input_->next_words());
+inline Words::Iterator Words::begin() const {
+  input_.begin_words();
+  return Iterator(input_);
+}
+
+[[gnu::always_inline]] inline Words::Iterator& Words::Iterator::operator++() {
+  if (next_ == batch_.size) [[unlikely]] {
+    batch_ = input_->next_words();
+    next_ = 0;
+    if (batch_.size == 0) return *this;
+  }
+  word_ = batch_[next_++];
   return *this;
 }
 

@@ -19,6 +19,20 @@ struct ValueReading {
   bool holds_values = false;
 };
 
+/// Some consecutive values, all in memory.
+template <class V>
+class ValueBatch {
+ public:
+  explicit ValueBatch(EncodedValues values) : list_(values) {}
+
+  [[nodiscard]] bool empty() const { return list_.empty(); }
+  /// Removes the first.
+  View<V> take() { return ValueCodec<V>::take(list_); }
+
+ private:
+  ValueList list_;
+};
+
 /// A key's values, or with kOneSubkey those of its present subkey. They need not fit in memory, so
 /// they can be read only once, and a second begin() throws.
 template <class V, bool kOneSubkey>
@@ -40,8 +54,7 @@ class ValueStream {
     pointer operator->() const { return &value_; }
     Iterator& operator++() {
       if (list_.empty()) {
-        KeyGroups& groups = reading_->groups;
-        list_ = ValueList(kOneSubkey ? groups.next_in_subkey() : groups.next_in_key());
+        list_ = ValueList(next_values(*reading_));
         if (list_.end != nullptr) value_ = ValueCodec<V>::take(list_);
         reading_->holds_values = !list_.empty();
       } else {
@@ -61,22 +74,40 @@ class ValueStream {
   explicit ValueStream(ValueReading& reading) : reading_(reading) {}
 
   [[nodiscard]] Iterator begin() const {
-    if (std::exchange(kOneSubkey ? reading_.began_subkey : reading_.began_key, true) ||
-        reading_.holds_values) [[unlikely]] {
-      refuse_second_reading("a key's values");
-    }
+    start_reading();
     return Iterator(reading_);
   }
   [[nodiscard]] Iterator end() const { return {}; }
 
+  /// In place of a loop: calls use(ValueBatch<V>) until it has had all the values. No batch is
+  /// empty. A loop over one never calls the engine, so it compiles to tighter code.
+  template <class Use>
+  void for_each_batch(Use use) const {
+    start_reading();
+    for (EncodedValues values; !(values = next_values(reading_)).empty();)
+      use(ValueBatch<V>(values));
+  }
+
   /// The total of the values.
   [[nodiscard]] V sum() const requires std::is_arithmetic_v<V> {
     V total = 0;
-    for (const V value : *this) total += value;
+    for_each_batch([&](ValueBatch<V> batch) {
+      while (!batch.empty()) total += batch.take();
+    });
     return total;
   }
 
  protected:
+  static EncodedValues next_values(const ValueReading& reading) {
+    return kOneSubkey ? reading.groups.next_in_subkey() : reading.groups.next_in_key();
+  }
+  void start_reading() const {
+    if (std::exchange(kOneSubkey ? reading_.began_subkey : reading_.began_key, true) ||
+        reading_.holds_values) [[unlikely]] {
+      refuse_second_reading("a key's values");
+    }
+  }
+
   ValueReading& reading_;
 };
 

@@ -75,15 +75,6 @@ struct ValueCodec {
   static constexpr bool kIsNumber = std::is_arithmetic_v<T>;
   static_assert(!std::is_same_v<T, long double>, "numbers have at most 64 bits");
 
-  static auto encode(Given<T> value, PaddedString& buffer) {
-    if constexpr (kIsNumber) {
-      return to_number(value);
-    } else if constexpr (kIsString<T>) {
-      return value;
-    } else {
-      return pack_into(buffer, value);
-    }
-  }
   static View<T> take(ValueList& list) {
     if constexpr (kIsNumber) {
       return from_number(list.take_number());

@@ -108,7 +108,7 @@ void store(void* to, const T& value) {
 /// A mask of 32 bytes whose first `count` are ones, read from its byte `skip` on.
 template <class Mask>
 Mask leading_ones(std::size_t count, std::size_t skip = 0) {
-  static constexpr std::uint64_t kOnesThenZeros[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
+  alignas(64) static constexpr std::uint64_t kOnesThenZeros[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
   return load<Mask>(reinterpret_cast<const char*>(kOnesThenZeros) + 32 - count + skip);
 }
 

@@ -3,75 +3,116 @@
 #include <array>
 #include <cstdint>
 
+#include <concepts>
 #include "mrmpi/detail/padded.hpp"
 
 namespace mrmpi {
 
-/// An emitted pair that the engine has yet to take.
-struct PendingPair {
-  static constexpr std::size_t kShortKey = 31;
-  /// Set in `head` if the pair is for the side table.
-  static constexpr std::uint32_t kSide = 1U << 30U;
+/// A key in 32 bytes, so that the engine can hash and compare it with no loop or branch.
+struct KeyCell {
+  static constexpr std::size_t kMostBytes = 31;
+  /// Set in `tail` if the key is longer. The cell then refers to it: see buffer/cells.hpp.
+  static constexpr unsigned kLong = 32;
+  /// Set in `tail` if the key is for the side table.
+  static constexpr unsigned kSide = 64;
 
-  using Bytes16 [[gnu::vector_size(16)]] = std::uint64_t;
-
-  /// A short key, filled up with zeros. PairBatch::stage_key sets this for a long one.
-  std::array<Bytes16, 2> start;
-  /// A number, or what PairBatch::stage_value returned.
-  std::uint64_t value;
-  /// The key's size, and perhaps kSide.
-  std::uint32_t head;
-  std::uint32_t long_key_at;
+  std::array<char, kMostBytes> bytes;
+  /// How many of `bytes` count, and the flags above.
+  std::uint8_t tail;
 };
 
 /// Where emit() puts pairs. It fills a small array inline, and calls the engine when that is full.
 class PairBatch {
  public:
-  static constexpr std::size_t kMostPairs = 512;
+  static constexpr std::uint32_t kMostPairs = 256;
 
   PairBatch() = default;
   PairBatch(const PairBatch&) = delete;
   PairBatch& operator=(const PairBatch&) = delete;
 
-  void add(PaddedView key, std::uint64_t number, bool is_side = false) {
-    PendingPair* pair = next_;
-    pair->value = number;
-    pair->head = static_cast<std::uint32_t>(key.size()) | (is_side ? PendingPair::kSide : 0);
-    if (key.size() <= PendingPair::kShortKey) [[likely]] {
-      const auto half = [&](std::size_t at) {
-        using Bytes16 = PendingPair::Bytes16;
-        return load<Bytes16>(key.data() + at) & leading_ones<Bytes16>(key.size(), at);
-      };
-      pair->start = {half(0), half(16)};
-    } else {
-      stage_key(key, *pair);
-    }
-    if (is_side) ++side_pairs_;
-    if ((next_ = pair + 1) >= end_) [[unlikely]] {
-      settle();
-    }
+  /// `value` is a number, or what stage_value() returned.
+  void add(PaddedView key, std::uint64_t value, bool is_side = false) {
+    add_pair(key, value, is_side,
+             [&](KeyCell& cell) { std::memcpy(&cell, key.data(), sizeof cell); });
   }
-  void add(PaddedView key, std::string_view value, bool is_side = false) {
-    add(key, stage_value(value), is_side);
+  /// Slower, for a key that isn't padded.
+  void add(std::string_view key, std::uint64_t value) {
+    add_pair(key, value, false,
+             [&](KeyCell& cell) { std::copy_n(key.data(), key.size(), cell.bytes.data()); });
   }
+
+  /// Keeps a value's bytes for the next add(). `append(PaddedString&)` adds them to a buffer.
+  template <std::invocable<PaddedString&> Append>
+  std::uint64_t stage_value(Append append) {
+    const std::size_t start = staged_.size();
+    append(staged_);
+    return staged_since(start, value_limit_, "value");
+  }
+  std::uint64_t stage_value(std::string_view bytes) { return stage(bytes, value_limit_, "value"); }
+
   /// The subkey holds for the pairs that follow.
   virtual void set_subkey(std::string_view subkey) = 0;
   /// Hands the waiting pairs to the engine.
   virtual void settle() = 0;
 
  protected:
+  /// Where bytes wait in staged_: the offset in the high half and the size in the low one.
+  using Staged = std::uint64_t;
+
   ~PairBatch() = default;
 
-  /// These copy bytes that don't fit in a PendingPair.
-  virtual void stage_key(PaddedView key, PendingPair& pair) = 0;
-  virtual std::uint64_t stage_value(std::string_view value) = 0;
+  /// Fills the next pair's cell for a long key.
+  virtual void stage_key(std::string_view key, bool is_side) = 0;
+  /// Throws the Error for a key, subkey or value that is too long.
+  virtual void refuse(std::string_view bytes, std::uint64_t limit, const char* what) = 0;
 
-  /// The spare ones are never filled. They let the last key be read as a PaddedView.
-  std::array<PendingPair, kMostPairs + 2> pairs_{};
-  PendingPair* next_ = pairs_.data();
-  /// settle() is called once `next_` has reached this.
-  PendingPair* end_ = pairs_.data() + kMostPairs;
+  Staged stage(std::string_view bytes, std::uint64_t limit, const char* what) {
+    if (bytes.size() > limit) [[unlikely]] {
+      refuse(bytes, limit, what);
+    }
+    const std::size_t start = staged_.size();
+    staged_.append(bytes);
+    return staged_since(start, limit, what);
+  }
+
+  /// What follows a short key's bytes in its cell is arbitrary.
+  alignas(64) std::array<KeyCell, kMostPairs> keys_{};
+  std::array<std::uint64_t, kMostPairs> values_{};
+  std::uint32_t count_ = 0;
+  /// settle() is called once `count_` has reached this.
+  std::uint32_t full_count_ = kMostPairs;
   std::uint64_t side_pairs_ = 0;
+  PaddedString staged_;
+  std::uint64_t value_limit_ = 0;
+
+ private:
+  static constexpr std::size_t kMostStaged = 32 * 1024;
+
+  template <class Copy>
+  void add_pair(std::string_view key, std::uint64_t value, bool is_side, Copy copy) {
+    const std::uint32_t i = count_;
+    values_[i] = value;
+    if (key.size() <= KeyCell::kMostBytes) [[likely]] {
+      copy(keys_[i]);
+      keys_[i].tail = static_cast<std::uint8_t>(key.size() | (is_side ? KeyCell::kSide : 0));
+    } else {
+      stage_key(key, is_side);
+    }
+    if (is_side) ++side_pairs_;
+    if ((count_ = i + 1) >= full_count_) [[unlikely]] {
+      settle();
+    }
+  }
+
+  Staged staged_since(std::size_t start, std::uint64_t limit, const char* what) {
+    const std::size_t size = staged_.size() - start;
+    if (size > limit) [[unlikely]] {
+      staged_.resize(start);
+      refuse({staged_.view().data() + start, size}, limit, what);
+    }
+    if (staged_.size() > kMostStaged) full_count_ = 0;
+    return Staged{start} << 32U | size;
+  }
 };
 
 }  // namespace mrmpi

@@ -76,28 +76,46 @@ class KeyGroups {
   /// False after the last key.
   virtual bool next_key() = 0;
   /// False after the key's last subkey.
-  virtual bool next_subkey() = 0;
+  bool next_subkey() {
+    if (std::exchange(before_first_subkey_, false)) return true;
+    values_ = {};
+    return edge_ <= Edge::subkey && seek_subkey();
+  }
   /// The next values of the key, or of the subkey. Empty after the last.
   EncodedValues next_in_key() {
-    return first_values_.empty() ? more_in_key() : std::exchange(first_values_, {});
+    before_first_subkey_ = false;
+    return next_values(Edge::subkey);
   }
   EncodedValues next_in_subkey() {
-    return first_values_.empty() ? more_in_subkey() : std::exchange(first_values_, {});
+    return before_first_subkey_ ? EncodedValues() : next_values(Edge::none);
   }
 
   [[nodiscard]] PaddedView key() const { return key_; }
   [[nodiscard]] PaddedView subkey() const { return subkey_; }
 
  protected:
+  /// What the next record starts. Knowing it ahead, a key with one record takes one call.
+  enum class Edge : std::uint8_t { unknown, none, subkey, key, partition, end };
+
   ~KeyGroups() = default;
 
-  virtual EncodedValues more_in_key() = 0;
-  virtual EncodedValues more_in_subkey() = 0;
+  /// Moves to the key's next subkey, if it has one, and sets `values_`.
+  virtual bool seek_subkey() = 0;
+  /// The next record's values, unless it starts something larger than `most`.
+  virtual EncodedValues take_values(Edge most) = 0;
 
   PaddedView key_;
   PaddedView subkey_;
-  /// next_subkey() fetches these along with the subkey, which saves a call.
-  EncodedValues first_values_;
+  /// Those that came with the key or subkey, until they are handed out.
+  EncodedValues values_;
+  Edge edge_ = Edge::unknown;
+  bool before_first_subkey_ = false;
+
+ private:
+  EncodedValues next_values(Edge most) {
+    if (!values_.empty()) return std::exchange(values_, {});
+    return edge_ <= most ? take_values(most) : EncodedValues();
+  }
 };
 
 }  // namespace mrmpi

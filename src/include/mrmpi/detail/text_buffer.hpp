@@ -43,6 +43,8 @@ class TextBuffer {
       : sink_(sink), bytes_(new char[capacity + kRoom]), at_(bytes_.get()), full_(at_ + capacity) {}
 
   [[nodiscard]] char* cursor() const { return at_; }
+  /// A loop that keeps its own cursor commits once that has reached this.
+  [[nodiscard]] const char* limit() const { return full_; }
   void commit(char* end) {
     at_ = end;
     if (end >= full_) [[unlikely]] {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 
+#include <array>
 #include "mrmpi/detail/padded.hpp"
 
 // A varint of n bytes, n up to 8, is the little-endian number (value * 2 + 1) << (n - 1). A zero
@@ -14,15 +15,30 @@ static_assert(std::endian::native == std::endian::little);
 
 inline constexpr std::size_t kVarintRoom = 9;
 
+namespace detail {
+
+/// By the place of a value's top bit: 2 to the power of n - 1, and n.
+inline constexpr auto kVarintShapes = [] {
+  std::array<std::array<std::uint8_t, 2>, 56> shapes{};
+  for (unsigned bit = 0; bit < shapes.size(); ++bit) {
+    shapes[bit] = {static_cast<std::uint8_t>(1U << bit / 7),
+                   static_cast<std::uint8_t>(bit / 7 + 1)};
+  }
+  return shapes;
+}();
+
+}  // namespace detail
+
 inline char* put_varint(char* out, std::uint64_t value) {
   if ((value >> 56U) != 0) [[unlikely]] {
     *out = 0;
     store(out + 1, value);
     return out + 9;
   }
-  const auto extra = static_cast<unsigned>(63 - std::countl_zero(value | 1U)) * 37 / 256;  // / 7
-  store(out, (value * 2 + 1) << extra);
-  return out + extra + 1;
+  const auto [factor, size] =
+      detail::kVarintShapes[63U ^ static_cast<unsigned>(std::countl_zero(value | 1U))];
+  store(out, (value * 2 + 1) * factor);
+  return out + size;
 }
 
 inline std::uint64_t take_varint(const char*& in) {

@@ -1,0 +1,86 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <map>
+#include "buffer/map_buffer.hpp"
+#include "runs/merging.hpp"
+#include "support/catch.hpp"
+#include "support/temp_dir.hpp"
+
+using namespace mrmpi;
+using namespace std::string_literals;
+
+namespace {
+
+struct Buffer {
+  /// Flushes it, and returns each key with its values.
+  std::map<std::string, std::vector<std::string>> read() {
+    pairs.flush();
+    const auto groups =
+        Merging{format, Partitions(1), runs, kMiB, [](auto) {}}.open(whole_segments(runs.all()));
+    std::map<std::string, std::vector<std::string>> found;
+    for (groups->enter(0); groups->next_key();) {
+      for (ValueList list; !list.empty() || !(list = ValueList(groups->next_in_key())).empty();) {
+        found[std::string(groups->key())].emplace_back(list.take_string());
+      }
+    }
+    return found;
+  }
+
+  test::TempDir scratch;
+  PairFormat format = [] {
+    PairFormat text;
+    text.text_keys = true;
+    return text;
+  }();
+  PageStore store{kMiB, scratch.path()};
+  RunList runs{store, 1};
+  MapBuffer pairs{format, Partitions(1), {4 * kMiB, kMiB, 100, 100}, runs};
+};
+
+bool has_stray_bytes(const std::vector<std::string>& keys) {
+  Buffer buffer;
+  for (const std::string& key : keys) buffer.pairs.add(key, buffer.pairs.stage_value(""));
+  buffer.pairs.settle();
+  return buffer.pairs.saw_stray_bytes();
+}
+
+}  // namespace
+
+TEST_CASE("nothing is read past a key or value that isn't padded") {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  const Region memory(2 * page);
+  char* const end = memory.data() + page;
+  std::memset(memory.data(), 'k', page);
+  REQUIRE(mprotect(end, page, PROT_NONE) == 0);
+
+  Buffer buffer;
+  std::map<std::string, std::vector<std::string>> expected;
+  for (std::size_t size = 0; size <= 100; ++size) {
+    const std::string_view text(end - size, size);
+    buffer.pairs.add(text, buffer.pairs.stage_value(text));
+    expected[std::string(text)] = {std::string(text)};
+  }
+  CHECK(buffer.read() == expected);
+}
+
+TEST_CASE("a key or value over its limit is refused, and the other pairs stay") {
+  Buffer buffer;
+  PairBatch& pairs = buffer.pairs;
+  const std::string large(101, 'x');
+  pairs.add("a"s, pairs.stage_value("first"));
+  CHECK_THROWS_WITH(pairs.add(large, pairs.stage_value("")), ContainsSubstring("key of 101 bytes"));
+  CHECK_THROWS_WITH(pairs.stage_value(large), ContainsSubstring("value of 101 bytes"));
+  CHECK_THROWS_WITH(pairs.stage_value([&](PaddedString& out) { out.append(large); }),
+                    ContainsSubstring("value of 101 bytes, starting \"xxx"));
+  pairs.add("a"s, pairs.stage_value("last"));
+  CHECK(buffer.read() == std::map<std::string, std::vector<std::string>>{{"a", {"first", "last"}}});
+}
+
+TEST_CASE("stray bytes are seen in any key, and two halves of a character don't hide each other") {
+  const std::string start(GENERATE(0U, 29U, 60U), 'a');
+  CHECK_FALSE(has_stray_bytes({start + "é", "plain", start + "ß"}));
+  CHECK(has_stray_bytes({"é", start + "\xc3", "\xa9"}));
+  CHECK(has_stray_bytes({start + "\xff", "é"}));
+  CHECK(has_stray_bytes({start + "\0"s}));
+}
