@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
-#include <array>
 #include "mrmpi/detail/error.hpp"
 
 namespace mrmpi::streaming {

@@ -4,9 +4,9 @@
 #include <archive_entry.h>
 #include <fmt/format.h>
 
+#include <clocale>
 #include <memory>
 
-#include <clocale>
 #include "base/file.hpp"
 #include "files/documents.hpp"
 #include "mrmpi/detail/error.hpp"

@@ -7,11 +7,12 @@
 
 // How the map buffer holds a key or subkey. A cell is read as four words:
 //
-//     short   its bytes, then zeros                                       tail = size
-//     long    its hash | its size | the distance to its bytes | zeros     tail = kLong + 16
+//     short   its bytes, then zeros                                   tail = its size
+//     long    its hash | its size | the distance to its bytes | 0     tail = kLong + 16
 //
-// So two short keys are equal if their cells are, and two long ones only if their first two words
-// are.
+// A key of the side table also has kSide in its tail. The low bits of the tail are thus how many of
+// the cell's bytes identify the key. Two short keys are equal if those bytes and the tails are; for
+// two long ones that is only likely.
 
 namespace mrmpi {
 

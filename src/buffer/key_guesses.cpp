@@ -40,17 +40,19 @@ HWY_INLINE std::uint64_t clean_and_hash(KeyCell& key) {
 #if HWY_TARGET == HWY_SCALAR
   return hash_bytes({key.bytes.data(), sizeof key});
 #else
-  // The sum of the products of each word's two halves, as in the NH hash.
+  // The sum of the words, and of the products of their halves as in the NH hash. That is linear in
+  // each half, so keys that count up would crowd together without the last step.
   alignas(32) static constexpr CellWords kSeeds = {0xb492b66fbe98f273, 0x9e3779b97f4a7c15,
                                                    0xc2b2ae3d27d4eb4f, 0x85ebca77c2b2ae63};
   const hn::Repartition<std::uint32_t, WordTag> halves;
   auto sum = hn::Zero(tag);
   for (std::size_t i = 0; i < mask.size(); i += hn::Lanes(tag)) {
     const auto words = hn::Xor(words_at(&key, i), words_at(&kSeeds, i));
-    sum = hn::Add(sum, hn::MulEven(hn::BitCast(halves, words),
-                                   hn::BitCast(halves, hn::ShiftRight<32>(words))));
+    sum = hn::Add(hn::Add(sum, words), hn::MulEven(hn::BitCast(halves, words),
+                                                   hn::BitCast(halves, hn::ShiftRight<32>(words))));
   }
-  return hn::GetLane(hn::SumOfLanes(tag, sum)) * 0xd6e8feb86659fd93;
+  const std::uint64_t hash = hn::GetLane(hn::SumOfLanes(tag, sum));
+  return (hash ^ hash >> 29U) * 0xd6e8feb86659fd93;
 #endif
 }
 

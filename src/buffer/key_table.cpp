@@ -15,8 +15,8 @@ KeyTable::KeyTable(char* memory, std::size_t capacity) : capacity_(capacity) {
 void KeyTable::clear() {
   // A job that ends a run with each small split shouldn't pay for all the slots each time.
   const bool has_few = end_ < capacity_ / 8;
-  std::fill_n(arrays_.slots, has_few ? kSlotsPerKey * end_ : arrays_.slot_count,
-              0);  // What was lent.
+  const std::size_t lent_slots = kSlotsPerKey * end_;
+  std::fill_n(arrays_.slots, has_few ? lent_slots : arrays_.slot_count, 0);
   for (std::uint32_t key = 1; has_few && key < end_; ++key) arrays_.slots[taken_slots_[key]] = 0;
   std::memset(arrays_.totals, 0, sizeof *arrays_.totals * std::exchange(end_, 1));
 }

@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 
-#include <functional>
 #include "buffer/arena.hpp"
 #include "buffer/key_guesses.hpp"
 

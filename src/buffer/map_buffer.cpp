@@ -17,6 +17,9 @@ namespace {
 /// What a pair or subkey takes in the arena, at most, beside its staged bytes.
 constexpr std::size_t kMostPerItem = 128;
 
+/// What is read or written past the arena's last entry, or past the end of the grouped log.
+constexpr std::size_t kOverreach = kKiB;
+
 /// How many keys the table holds.
 std::size_t most_keys_in(const MapLimits& limits) {
   const std::uint64_t largest = 2 * limits.key_bytes + limits.value_bytes;
@@ -83,7 +86,8 @@ void MapBuffer::take_in(std::uint32_t pairs) {
         "the job emits a pair before it has set a subkey in this split; if the subkey comes from "
         "an earlier line, set split_bytes to kWholeFiles");
   }
-  const std::size_t needed = (pairs + pending_subkeys_.size() + 8) * kMostPerItem + staged_.size();
+  const std::size_t needed =
+      (pairs + pending_subkeys_.size()) * kMostPerItem + kOverreach + staged_.size();
   if (arena_.used_bytes() + needed > arena_bytes_ || !table_.has_room(pairs)) write_run();
   for (const auto& [first_pair, text] : pending_subkeys_) {
     arena_.add_subkey(staged(text), arena_.logged + first_pair);
@@ -204,9 +208,8 @@ MapBuffer::Counts MapBuffer::flush() {
 
 void MapBuffer::discard() {
   needs_subkey_ = false;
-  settle();
-  table_.clear();
-
+  table_.clear();  // A combiner may have thrown while a run was half written.
+  count_ = 0;
   flush();
 }
 

@@ -3,16 +3,16 @@
 #include <boost/serialization/map.hpp>
 #include <boost/serialization/utility.hpp>
 #include <boost/serialization/vector.hpp>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <chrono>
-#include <optional>
 #include "mrmpi/detail/archive.hpp"
 
 namespace mrmpi {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <numeric>
+
 #include "base/hash.hpp"
 #include "cluster/world.hpp"
 

@@ -61,6 +61,7 @@ Budget plan_budget(const Settings& settings, std::uint64_t held_bytes,
   }
   map.run_bytes = std::clamp(2 * weight_of(input) / ranks / kRunsPerRank, kQuickRunBytes, kGiB);
 
+  // The keys may take a half of run_bytes and the rest three quarters, as few runs fill both.
   map.memory_bytes = std::min(rest / 8 * 7, map.run_bytes / 4 * 5 + staged + map.key_bytes);
   budget.store_bytes = rest - map.memory_bytes;
 

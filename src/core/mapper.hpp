@@ -1,9 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 
-#include <chrono>
 #include "base/ticker.hpp"
 #include "buffer/map_buffer.hpp"
 #include "core/budget.hpp"

@@ -1,6 +1,7 @@
 #include "core/samples.hpp"
 
 #include <map>
+
 #include "base/hash.hpp"
 #include "base/ticker.hpp"
 #include "runs/cursor.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+
 #include "base/file.hpp"
 #include "base/hash.hpp"
 

@@ -3,6 +3,7 @@
 #include <lzma.h>
 
 #include <utility>
+
 #include "base/file.hpp"
 #include "files/codecs.hpp"
 #include "mrmpi/detail/units.hpp"

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
-#include <tuple>
 #include "base/counters.hpp"
 #include "report/heavy_keys.hpp"
 

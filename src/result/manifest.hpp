@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <string_view>
 #include "base/counters.hpp"
 
 namespace mrmpi {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
-#include <array>
 #include "mrmpi/detail/text_buffer.hpp"
 #include "result/postings.hpp"
 

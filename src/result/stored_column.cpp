@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+
 #include "result/manifest.hpp"
 
 namespace mrmpi {

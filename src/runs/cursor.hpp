@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "runs/format.hpp"
 #include "runs/run.hpp"
 

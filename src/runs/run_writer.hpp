@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-
 #include <optional>
+
 #include "runs/format.hpp"
 #include "runs/run.hpp"
 
@@ -91,7 +91,7 @@ class RunWriter {
     out = put_small_varint(put_small_varint(out, 2 * rest + 1), prefix_.size() + key_shared_);
     return copy_padded<32>({key_.data() + key_shared_, rest}, out);
   }
-  /// The same for a partition's first key.
+  /// A partition's first key also has the bytes in which its prefix differs from the last.
   char* put_first_key(char* out);
 
   /// Writes all that precedes the list, and returns where that starts. It has room for kListBytes

@@ -79,7 +79,6 @@ class RowSink::Writer final : public SliceWriter, private ByteSink {
   std::vector<RowRun> runs_;
 
   PairFormat format_;
-
   std::unique_ptr<RunWriter> writer_;
   std::uint64_t text_bytes_ = 0;
   TextBuffer text_{*this, 32 * kKiB};

@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <memory>
-#include <span>
 #include "files/entry.hpp"
 #include "files/stand_ins.hpp"
 #include "mrmpi/context.hpp"

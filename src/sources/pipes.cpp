@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <utility>
+
 #include "base/file.hpp"
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"

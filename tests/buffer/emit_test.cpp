@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <map>
+
 #include "buffer/map_buffer.hpp"
 #include "runs/merging.hpp"
 #include "support/catch.hpp"
@@ -13,6 +14,9 @@ using namespace std::string_literals;
 namespace {
 
 struct Buffer {
+  explicit Buffer(std::uint64_t run_bytes = kMiB)
+      : pairs(format, Partitions(1), {4 * kMiB, run_bytes, 100, 100}, runs) {}
+
   /// Flushes it, and returns each key with its values.
   std::map<std::string, std::vector<std::string>> read() {
     pairs.flush();
@@ -35,7 +39,7 @@ struct Buffer {
   }();
   PageStore store{kMiB, scratch.path()};
   RunList runs{store, 1};
-  MapBuffer pairs{format, Partitions(1), {4 * kMiB, kMiB, 100, 100}, runs};
+  MapBuffer pairs;
 };
 
 bool has_stray_bytes(const std::vector<std::string>& keys) {
@@ -75,6 +79,22 @@ TEST_CASE("a key or value over its limit is refused, and the other pairs stay") 
                     ContainsSubstring("value of 101 bytes, starting \"xxx"));
   pairs.add("a"s, pairs.stage_value("last"));
   CHECK(buffer.read() == std::map<std::string, std::vector<std::string>>{{"a", {"first", "last"}}});
+}
+
+TEST_CASE("after a combiner has thrown, the buffer can be emptied and used again") {
+  struct Refusing final : StringCombiner {
+    void start(PaddedView value) override { total_.assign(value); }
+    void add(PaddedView /*value*/) override { throw Error("no"); }
+    PaddedView total() override { return total_.view(); }
+    PaddedString total_;
+  };
+  Buffer buffer(/*run_bytes=*/0);
+  buffer.format.combine_strings = std::make_shared<Refusing>();
+  for (const char* key : {"b", "a", "b"}) buffer.pairs.add(key, buffer.pairs.stage_value("old"));
+  CHECK_THROWS_WITH(buffer.pairs.flush(), "no");
+  buffer.pairs.discard();
+  buffer.pairs.add("b", buffer.pairs.stage_value("new"));
+  CHECK(buffer.read() == std::map<std::string, std::vector<std::string>>{{"b", {"new"}}});
 }
 
 TEST_CASE("stray bytes are seen in any key, and two halves of a character don't hide each other") {

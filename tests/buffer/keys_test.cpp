@@ -81,6 +81,31 @@ TEST_CASE("equal keys get one number and others another, also after the table is
   });
 }
 
+TEST_CASE("keys that count up don't crowd together in the table") {
+  constexpr std::uint32_t kKeys = 1U << 16U;
+  // With the last of these starts, one factor of the hash is zero.
+  const std::string start =
+      GENERATE(""s, "\0\0\0\0"s, "a document numbered "s, "\x73\xf2\x98\xbe"s);
+  const bool is_big_endian = GENERATE(false, true);
+  std::vector<std::uint32_t> slots(KeyTable::kSlotsPerKey * kKeys);
+  alignas(32) std::array<KeyCell, 1> cell{};
+  std::uint64_t total = 0;
+  const KeyArrays table = {cell.data(), slots.data(), slots.size(), &total};
+  std::vector<bool> is_taken(2 * slots.size());
+  std::size_t steps = 0;
+  for (std::uint32_t i = 0; i < kKeys && steps < kKeys; ++i) {
+    store(std::ranges::copy(start, cell[0].bytes.data()).out,
+          is_big_endian ? __builtin_bswap32(i) : i);
+    cell[0].tail = static_cast<std::uint8_t>(start.size() + sizeof i);
+    Guesses guesses;  // NOLINT(*-member-init)
+    guess_numbers(cell, table, guesses);
+    std::size_t slot = guesses.homes[0];
+    for (; is_taken[slot]; ++slot) ++steps;
+    is_taken[slot] = true;
+  }
+  CHECK(steps < kKeys / 3);  // A random hash takes a sixth.
+}
+
 TEST_CASE("cells are sorted by group, bytes and number, however large and deep their ties are") {
   const unsigned seed = GENERATE(range(0U, 12U));
   CAPTURE(seed);

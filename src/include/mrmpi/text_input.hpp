@@ -46,8 +46,9 @@ struct WordBatch {
   PaddedView text;
   /// Where each word starts and ends in `text`.
   const std::uint32_t* edges = nullptr;
-  /// Of `text`, and of the first word.
+  /// Where `text` starts in its Text.
   std::uint64_t offset = 0;
+  /// The first word's.
   std::uint64_t position = 0;
 
   Word operator[](std::size_t i) const {
@@ -66,7 +67,8 @@ class Words {
    public:
     explicit Iterator(TextInput& input) : input_(&input) { ++*this; }
 
-    const Word& operator*() const { return word_; }
+    // NOLINTNEXTLINE(readability-const-return-type): so that `auto&` binds to it
+    const Word operator*() const { return word_; }
     const Word* operator->() const { return &word_; }
     Iterator& operator++();
     bool operator==(std::default_sentinel_t /*end*/) const { return batch_.size == 0; }

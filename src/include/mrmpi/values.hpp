@@ -80,7 +80,8 @@ class ValueStream {
   [[nodiscard]] Iterator end() const { return {}; }
 
   /// In place of a loop: calls use(ValueBatch<V>) until it has had all the values. No batch is
-  /// empty. A loop over one never calls the engine, so it compiles to tighter code.
+  /// empty, and each lasts until its call returns. A loop over one never calls the engine, so it
+  /// compiles to tighter code.
   template <class Use>
   void for_each_batch(Use use) const {
     start_reading();

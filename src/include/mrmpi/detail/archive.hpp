@@ -11,9 +11,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 
-#include <tuple>
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/padded.hpp"
 

@@ -45,9 +45,10 @@ inline constexpr bool kHasOwnOrder<std::pair<A, B>> = kHasOwnOrder<std::tuple<A,
 /// Keys and subkeys become bytes that sort as they do.
 template <class T>
 struct KeyCodec {
-  static PaddedView encode(Given<T> key, PaddedString& buffer) {
+  /// A PaddedView, unless T is a string.
+  static auto encode(Given<T> key, PaddedString& buffer) {
     if constexpr (kIsString<T>) {
-      return buffer.assign(key);
+      return key;
     } else {
       return pack_into<Layout::ordered>(buffer, key);
     }

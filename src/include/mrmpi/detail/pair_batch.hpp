@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 
-#include <concepts>
 #include "mrmpi/detail/padded.hpp"
 
 namespace mrmpi {
@@ -11,7 +11,7 @@ namespace mrmpi {
 /// A key in 32 bytes, so that the engine can hash and compare it with no loop or branch.
 struct KeyCell {
   static constexpr std::size_t kMostBytes = 31;
-  /// Set in `tail` if the key is longer. The cell then refers to it: see buffer/cells.hpp.
+  /// Set in `tail` if the key is longer. The engine then keeps its bytes elsewhere.
   static constexpr unsigned kLong = 32;
   /// Set in `tail` if the key is for the side table.
   static constexpr unsigned kSide = 64;

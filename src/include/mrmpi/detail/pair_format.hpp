@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-
 #include <utility>
+
 #include "mrmpi/detail/padded.hpp"
 #include "mrmpi/detail/varint.hpp"
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
-#include <array>
 #include "mrmpi/detail/padded.hpp"
 
 // A varint of n bytes, n up to 8, is the little-endian number (value * 2 + 1) << (n - 1). A zero
