@@ -56,7 +56,7 @@ Index::Index(const std::filesystem::path& folder, std::uint64_t cache_bytes)
 
 TokenRules Index::token_rules() const {
   return {result_.property("tokens"), result_.property("case"), result_.property("stem"),
-          result_.property("stopwords")};
+          result_.property("stopwords"), !result_.property("folding").empty()};
 }
 
 std::shared_ptr<const Outline> Index::outline(const std::string& term) {

@@ -61,7 +61,7 @@ Query Analyzer::phrase(std::string_view text) {
 
 Query Analyzer::prefix(std::string_view text) {
   if (!unfiltered_)
-    unfiltered_.emplace(TokenRules{rules_.tokens, rules_.letter_case, {}, {}}, kMiB);
+    unfiltered_.emplace(TokenRules{rules_.tokens, rules_.letter_case, {}, {}, rules_.folds}, kMiB);
   const PaddedString padded(text);
   unfiltered_->start(padded.view());
   Query last = {Kind::prefix};

@@ -32,12 +32,12 @@ bool leads_caseless_block(std::uint8_t lead) {
 
 }  // namespace
 
-std::string lowercase(std::string_view word) {
+std::string lowercase(std::string_view word, const char* language) {
   std::string lowered;
   icu::StringByteSink<std::string> sink(&lowered);
   UErrorCode status = U_ZERO_ERROR;
-  icu::CaseMap::utf8ToLower("", 0, {word.data(), static_cast<std::int32_t>(word.size())}, sink,
-                            nullptr, status);
+  icu::CaseMap::utf8ToLower(language, 0, {word.data(), static_cast<std::int32_t>(word.size())},
+                            sink, nullptr, status);
   if (U_FAILURE(status) != 0) {
     throw Error("cannot lower the case of " + printable(word, 40) + ": " + u_errorName(status));
   }

@@ -11,8 +11,9 @@
 
 namespace mrmpi {
 
-/// Full Unicode lowercasing, whatever the locale. Bytes that aren't UTF-8 stay as they are.
-std::string lowercase(std::string_view word);
+/// Full Unicode lowercasing, by the rules of `language` and never of the locale. Bytes that aren't
+/// UTF-8 stay as they are.
+std::string lowercase(std::string_view word, const char* language = "");
 
 /// Lowers whole windows of text at once, leaving every character at its offset.
 class WindowLowercaser {

@@ -70,9 +70,11 @@ Chunks scan_chunks(PaddedView window, const ChunkClasses& classes, std::uint32_t
     const Mask changes = inside ^ following(inside, previous_inside);
     edges_end = append_offsets(changes, at, edges_end);
 
+    // At a mask's edge, a neighbour is unknown and counts as not plain, which is only slower.
+    const Mask plain = mask_of(window, at, classes.plain) & inside;
+    const Mask unusual =
+        inside & ~plain & ~(mask_of(window, at, classes.plain_inside) & plain << 1 & plain >> 1);
     // Adding a bit anywhere in a run of ones carries to the run's end.
-    const Mask unusual = inside & (~mask_of(window, at, classes.plain) |
-                                   (changes & ~mask_of(window, at, classes.plain_first)));
     const Mask partial = inside + unusual;
     const Mask sum = partial + static_cast<Mask>(carry);
     carry = partial < inside || sum < partial;

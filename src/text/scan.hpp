@@ -43,10 +43,10 @@ struct ChunkClasses {
   ByteSet separators;
   /// Bytes that separate, unless both neighbours are neither separators nor joiners.
   ByteSet joiners;
-  /// A chunk is plain if it starts with one of these...
-  ByteSet plain_first;
-  /// ...and holds only these.
+  /// A chunk is plain if it holds only these...
   ByteSet plain;
+  /// ...or one of these between two of them.
+  ByteSet plain_inside;
 };
 
 struct Chunks {

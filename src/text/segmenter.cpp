@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "text/folding.hpp"
+
 namespace mrmpi {
 namespace {
 
@@ -10,11 +12,36 @@ constexpr std::size_t kLookaheadBytes = 128;
 
 }  // namespace
 
-Segmenter::Segmenter(std::uint64_t memory_bytes) : memo_(memory_bytes) {}
+Segmenter::Segmenter(bool folds, std::uint64_t memory_bytes) : folds_(folds), memo_(memory_bytes) {}
 
 Window Segmenter::split(PaddedView text) {
+  unfolded_.clear();
   const PaddedView runs = whole_runs(text, separators());
-  return runs.empty() ? split_long_run(text) : split_runs(runs);
+  Window window = runs.empty() ? split_long_run(text) : split_runs(runs);
+  if (runs.empty() && has_unfolded(text, window.edges)) note_unfolded(window.edges);
+  window.unfolded = unfolded_;
+  return window;
+}
+
+bool Segmenter::has_unfolded(PaddedView text, Offsets edges) const {
+  for (std::size_t i = 0; folds_ && i < edges.size(); i += 2) {
+    if (!is_folded(text.substr(edges[i], edges[i + 1] - edges[i]))) return true;
+  }
+  return false;
+}
+
+void Segmenter::note_unfolded(Offsets edges) {
+  const auto first = static_cast<std::uint32_t>(edges.data() - edges_.data()) / 2;
+  for (std::uint32_t i = 0; i < edges.size() / 2; ++i) unfolded_.push_back(first + i);
+}
+
+std::uint32_t* Segmenter::add_word(PaddedView text, Segment word, std::uint32_t* edges) const {
+  while (folds_ && word.start < word.end && text[word.start] == '_') ++word.start;
+  while (folds_ && word.start < word.end && text[word.end - 1] == '_') --word.end;
+  if (!word.is_word || word.start == word.end) return edges;
+  edges[0] = word.start;
+  edges[1] = word.end;
+  return edges + 2;
 }
 
 Window Segmenter::split_runs(PaddedView runs) {
@@ -26,7 +53,10 @@ Window Segmenter::split_runs(PaddedView runs) {
     for (; from[1] != end; from += 2) to = std::copy_n(from, 2, to);
     const std::uint32_t start = from[0];
     from += 2;
-    for (const auto* last = recall({runs.data() + start, end - start}, to); to != last; to += 2) {
+    bool is_unfolded = false;
+    const std::uint32_t* last = recall({runs.data() + start, end - start}, to, is_unfolded);
+    if (is_unfolded) note_unfolded({to, last});
+    for (; to != last; to += 2) {
       to[0] += start;
       to[1] += start;
     }
@@ -34,16 +64,22 @@ Window Segmenter::split_runs(PaddedView runs) {
   return {runs, {edges_.data(), std::copy(from, std::to_address(chunks.edges.end()), to)}};
 }
 
-std::uint32_t* Segmenter::recall(PaddedView chunk, std::uint32_t* edges) {
-  if (chunk.size() > ShortText::kCapacity) return segment(chunk, edges);
+std::uint32_t* Segmenter::recall(PaddedView chunk, std::uint32_t* edges, bool& is_unfolded) {
+  if (chunk.size() > ShortText::kCapacity) {
+    std::uint32_t* end = segment(chunk, edges);
+    is_unfolded = has_unfolded(chunk, {edges, end});
+    return end;
+  }
   EdgeBits bits = memo_.get(ShortText(chunk), [&] {
-    EdgeBits found;
-    for (const std::uint32_t *edge = edges, *end = segment(chunk, edges); edge != end; edge += 2) {
+    const std::uint32_t* end = segment(chunk, edges);
+    EdgeBits found = {.is_unfolded = has_unfolded(chunk, {edges, end})};
+    for (const std::uint32_t* edge = edges; edge != end; edge += 2) {
       found.starts |= 1U << edge[0];
       found.ends |= 1U << edge[1];
     }
     return found;
   });
+  is_unfolded = bits.is_unfolded;
   for (; bits.starts != 0; bits.starts &= bits.starts - 1, bits.ends &= bits.ends - 1) {
     *edges++ = static_cast<std::uint32_t>(std::countr_zero(bits.starts));
     *edges++ = static_cast<std::uint32_t>(std::countr_zero(bits.ends));
@@ -52,13 +88,14 @@ std::uint32_t* Segmenter::recall(PaddedView chunk, std::uint32_t* edges) {
 }
 
 std::uint32_t* Segmenter::segment(PaddedView chunk, std::uint32_t* edges) {
-  if (std::uint32_t* end = simple_.find(chunk, edges)) return end;
-  icu_.start(chunk);
-  while (const std::optional<Segment> found = icu_.next()) {
-    if (!found->is_word) continue;
-    *edges++ = found->start;
-    *edges++ = found->end;
+  if (const std::uint32_t* end = simple_.find(chunk, edges)) {
+    for (const std::uint32_t* edge = edges; edge != end; edge += 2) {
+      edges = add_word(chunk, {edge[0], edge[1], /*is_word=*/true}, edges);
+    }
+    return edges;
   }
+  icu_.start(chunk);
+  while (const std::optional<Segment> found = icu_.next()) edges = add_word(chunk, *found, edges);
   return edges;
 }
 
@@ -71,10 +108,7 @@ Window Segmenter::split_long_run(PaddedView text) {
   Window to_punctuation;
   while (const std::optional<Segment> found = icu_.next()) {
     if (found->end > kWindowBytes - kLookaheadBytes) break;
-    if (found->is_word) {
-      *to++ = found->start;
-      *to++ = found->end;
-    }
+    to = add_word(text, *found, to);
     to_boundary = {text.substr(0, found->end), {edges_.data(), to}};
     if (!found->is_word) to_punctuation = to_boundary;
   }
@@ -89,9 +123,7 @@ Window Segmenter::take_long_segment(PaddedView text) {
     const Segment found = icu_.next().value();
     if (run.size() < reach || found.end + kLookaheadBytes <= reach ||
         found.end > kLongestTermBytes) {
-      edges_[0] = 0;
-      edges_[1] = found.end;
-      return {text.substr(0, found.end), {edges_.data(), found.is_word ? 2U : 0U}};
+      return {text.substr(0, found.end), {edges_.data(), add_word(text, found, edges_.data())}};
     }
   }
 }

@@ -13,7 +13,8 @@ namespace mrmpi {
 /// The others go to a memo, then to SimpleWords, and only then to ICU.
 class Segmenter {
  public:
-  explicit Segmenter(std::uint64_t memory_bytes);
+  /// See TokenRules::folds.
+  Segmenter(bool folds, std::uint64_t memory_bytes);
 
   [[nodiscard]] const ByteSet& separators() const { return simple_.classes().separators; }
   /// The first window of `text`, which isn't empty. Valid until the next call.
@@ -24,20 +25,28 @@ class Segmenter {
   struct EdgeBits {
     std::uint32_t starts = 0;
     std::uint32_t ends = 0;
+    bool is_unfolded = false;
   };
 
   Window split_runs(PaddedView runs);
   Window split_long_run(PaddedView text);
   Window take_long_segment(PaddedView text);
   // These write edges counted from the chunk's start, and return their end.
-  std::uint32_t* recall(PaddedView chunk, std::uint32_t* edges);
+  std::uint32_t* recall(PaddedView chunk, std::uint32_t* edges, bool& is_unfolded);
   std::uint32_t* segment(PaddedView chunk, std::uint32_t* edges);
+  /// Writes a word's edges, without the underscores that mark italics, and returns their end.
+  std::uint32_t* add_word(PaddedView text, Segment word, std::uint32_t* edges) const;
+  [[nodiscard]] bool has_unfolded(PaddedView text, Offsets edges) const;
+  /// Takes note of the words with these edges, which lie in `edges_`.
+  void note_unfolded(Offsets edges);
 
-  WordBreaker icu_;
+  bool folds_;
+  WordBreaker icu_{folds_};
   SimpleWords simple_{icu_};
   Memo<EdgeBits> memo_;
   OffsetBuffer chunk_edges_;
   OffsetBuffer mixed_ends_;
+  std::vector<std::uint32_t> unfolded_;
   /// Words may touch, so each byte can be two edges.
   std::vector<std::uint32_t> edges_ = std::vector<std::uint32_t>(2 * kWindowBytes);
 };

@@ -13,10 +13,9 @@ SimpleWords::SimpleWords(WordBreaker& icu) {
     const auto add_to = [&](ByteSet& set) { set = set.with({&byte, 1}); };
     const Kind kind = ascii_[code] = ask(icu, byte);
     if (kind == Kind::letter || kind == Kind::digit) {
-      add_to(classes_.plain_first);
       add_to(classes_.plain);
     } else if (kind == Kind::underscore) {
-      add_to(classes_.plain);
+      add_to(classes_.plain_inside);
     } else if (kind == Kind::other && byte != '"') {  // Hebrew has " inside words,
       add_to(classes_.separators);
     } else if (byte != '\'') {  // and ' even at their ends.
@@ -43,6 +42,7 @@ inline SimpleWords::Kind SimpleWords::read(std::string_view chunk, std::size_t& 
   if (code < 0x80) return ascii_[code];
   // Other blocks have scripts that ICU cuts by dictionary, whatever their property says.
   if (code >= 0x800 && (code < 0x1e00 || code >= 0x2070)) return Kind::complex;
+  if (code == kZeroWidthSpace) return Kind::complex;
   switch (u_getIntPropertyValue(code, UCHAR_WORD_BREAK)) {
     case U_WB_ALETTER:
       return Kind::letter;

@@ -8,6 +8,7 @@
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"
 #include "text/lines.hpp"
+#include "text/lowercase.hpp"
 #include "text/source_lines.hpp"
 #include "text/window.hpp"
 
@@ -15,6 +16,11 @@ namespace mrmpi {
 namespace {
 
 constexpr std::uint64_t kLargestListBytes = 16 * kMiB;
+
+/// The 33 that Lucene's English analyser drops, so that scores can be compared with its own.
+constexpr std::string_view kEnglish =
+    "a\nan\nand\nare\nas\nat\nbe\nbut\nby\nfor\nif\nin\ninto\nis\nit\nno\nnot\nof\non\nor\nsuch\n"
+    "that\nthe\ntheir\nthen\nthere\nthese\nthey\nthis\nto\nwas\nwill\nwith";
 
 [[noreturn]] void refuse_list(const std::string& path) {
   throw Error(fmt::format("--stopwords takes a regular file of up to {}, which {} is not",
@@ -32,8 +38,18 @@ void append_words(PaddedView line, std::string& words) {
 
 }  // namespace
 
+bool is_built_in_list(const std::string& path) {
+  return lowercase(path) == "english" && !std::filesystem::is_regular_file(path);
+}
+
 std::string read_stopwords(const std::string& path, std::uint64_t memory_bytes) {
-  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) refuse_list(path);
+  if (is_built_in_list(path)) return std::string(kEnglish);
+  if (!std::filesystem::exists(path)) {
+    throw Error(
+        fmt::format("--stopwords: there is no file {}, and the only built-in list is english",
+                    printable(path)));
+  }
+  if (!std::filesystem::is_regular_file(path)) refuse_list(path);
   std::string words;
   const std::uint64_t most_bytes = std::min(kLargestListBytes, memory_bytes / 3 / kStopwordCost);
   const auto add_line = [&](const SourceLine& line) {

@@ -10,6 +10,9 @@ namespace mrmpi {
 /// They come as TokenRules has them. A list that `memory_bytes` of --memory can't hold is refused.
 std::string read_stopwords(const std::string& path, std::uint64_t memory_bytes);
 
+/// Whether `path` names the built-in list, which read_stopwords() then gives, and no file.
+bool is_built_in_list(const std::string& path);
+
 /// A list takes up to this many times its size in memory, with the copies for result.json.
 inline constexpr std::uint64_t kStopwordCost = 10;
 

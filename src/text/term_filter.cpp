@@ -1,16 +1,22 @@
 #include "text/term_filter.hpp"
 
-#include "text/lowercase.hpp"
-#include "text/scan.hpp"
+#include "base/utf8.hpp"
+#include "text/folding.hpp"
+#include "text/window.hpp"
 
 namespace mrmpi {
 
 TermFilter::TermFilter(const TokenRules& rules, std::uint64_t memory_bytes)
-    : memo_(memory_bytes), short_terms_(kWindowBytes + kPadding / sizeof(ShortText)) {
+    : folds_(rules.tokens == "unicode" && rules.folds),
+      lowers_(rules.letter_case == "lower"),
+      language_(folds_ ? rules.stem : ""),
+      memo_(memory_bytes),
+      short_terms_(kWindowBytes + kPadding / sizeof(ShortText)) {
   if (!rules.stem.empty()) stemmer_.emplace(rules.stem);
-  if (rules.stopwords.empty()) return;
-  stopword_text_ =
-      (rules.letter_case == "lower" ? lowercase(rules.stopwords) : rules.stopwords) + '\n';
+  for (std::size_t start = 0, end = 0; start < rules.stopwords.size(); start = end + 1) {
+    end = std::min(rules.stopwords.find('\n', start), rules.stopwords.size());
+    stopword_text_ += spelling_of(rules.stopwords.substr(start, end - start)) + '\n';
+  }
   for (std::uint32_t start = 0; start < stopword_text_.size();) {
     const std::size_t size = stopword_at(stopwords_.emplace_back(start)).size();
     longest_stopword_ = std::max(longest_stopword_, size);
@@ -23,6 +29,17 @@ std::string_view TermFilter::stopword_at(std::uint32_t start) const {
   return std::string_view(stopword_text_).substr(start, stopword_text_.find('\n', start) - start);
 }
 
+inline PaddedView TermFilter::recall(PaddedView word, ShortText& held) {
+  if (word.size() < ShortText::kCapacity) {
+    held = memo_.get(held, [&] { return ShortText(term_of(word)); });
+  }
+  // A full ShortText may have been cut short, be it the word or its term.
+  if (held.size() < ShortText::kCapacity) [[likely]] {
+    return {held.data(), held.size()};
+  }
+  return word.size() > kLongestTermBytes ? word : long_terms_.emplace_back(term_of(word)).view();
+}
+
 std::span<Word> TermFilter::apply(std::span<Word> words) {
   long_terms_.clear();
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -32,30 +49,46 @@ std::span<Word> TermFilter::apply(std::span<Word> words) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const Word word = words[i];
-    ShortText& held = short_terms_[i];
-    if (word.text.size() < ShortText::kCapacity) {
-      held = memo_.get(held, [&] { return ShortText(term_of(word.text)); });
-    }
-    PaddedView term(held.data(), held.size());
-    // A full ShortText may have been cut short, be it the word or its stem.
-    if (term.size() == ShortText::kCapacity) [[unlikely]] {
-      term = term_of(word.text);
-      if (term.data() != word.text.data()) term = long_terms_.emplace_back(term).view();
-    }
+    const PaddedView term = recall(word.text, short_terms_[i]);
     words[kept] = {term, word.offset, word.position};
     kept += static_cast<std::size_t>(!term.empty());
   }
   return words.first(kept);
 }
 
-PaddedView TermFilter::term_of(PaddedView word) {
-  const auto listed = [this](std::uint32_t start) { return stopword_at(start); };
-  if (word.size() <= longest_stopword_ &&
-      std::ranges::binary_search(stopwords_, std::string_view(word), {}, listed)) {
-    return {};
+std::span<Word> TermFilter::apply(std::span<Word> words, Offsets numbers) {
+  long_terms_.clear();
+  bool any_is_empty = false;
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    PaddedView& text = words[numbers[i]].text;
+    text = recall(text, short_terms_[i] = ShortText(text));
+    any_is_empty = any_is_empty || text.empty();
   }
-  const std::string_view stem = stemmer_ ? stemmer_->stem(word) : word;
-  return stem.data() == word.data() ? word : stem_.assign(stem);
+  if (!any_is_empty) return words;
+  return {words.begin(), std::remove_if(words.begin(), words.end(),
+                                        [](const Word& word) { return word.text.empty(); })};
+}
+
+std::string TermFilter::spelling_of(std::string_view word) const {
+  std::string spelling = folds_ ? fold(word) : std::string(word);
+  if (lowers_) spelling = language_.lower(spelling);
+  // A few letters have a composed form only in lower case.
+  return folds_ && !is_folded(spelling) ? fold(spelling) : spelling;
+}
+
+PaddedView TermFilter::term_of(PaddedView word) {
+  std::string spelling;
+  std::string_view term = word;
+  if (!is_ascii(word) || language_.has_own_case()) term = spelling = spelling_of(word);
+  const auto is_stopword = [this](std::string_view text) {
+    return text.size() <= longest_stopword_ &&
+           std::ranges::binary_search(stopwords_, text, {},
+                                      [this](std::uint32_t start) { return stopword_at(start); });
+  };
+  const std::string_view bare = language_.without_clitics(term);
+  if (bare.empty() || is_stopword(term) || (bare.size() < term.size() && is_stopword(bare)))
+    return {};
+  return term_.assign(stemmer_ ? stemmer_->stem(bare) : bare);
 }
 
 }  // namespace mrmpi

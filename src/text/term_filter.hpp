@@ -7,25 +7,40 @@
 #include <string>
 #include <vector>
 
+#include "text/language.hpp"
 #include "text/memo.hpp"
+#include "text/scan.hpp"
 #include "text/stemmer.hpp"
 #include "text/tokenizer.hpp"
 
 namespace mrmpi {
 
-/// Drops stop words and stems the rest, paying for each distinct word about once.
+/// Makes terms of words by every rule, paying for each distinct word about once: it folds and
+/// lowers them, drops stop words and stems the rest. With --case lower, words come with A to Z
+/// lowered already, unless the language has its own case.
 class TermFilter {
  public:
   TermFilter(const TokenRules& rules, std::uint64_t memory_bytes);
 
+  [[nodiscard]] const Language& language() const { return language_; }
+
   /// Filters one window's words in place. Their text is valid until the next call.
   std::span<Word> apply(std::span<Word> words);
+  /// The same, where only the words with these `numbers` can change.
+  std::span<Word> apply(std::span<Word> words, Offsets numbers);
 
  private:
   [[nodiscard]] std::string_view stopword_at(std::uint32_t start) const;
+  /// `word`, folded and lowered as the rules say.
+  [[nodiscard]] std::string spelling_of(std::string_view word) const;
   /// Empty for a stop word.
   PaddedView term_of(PaddedView word);
+  /// term_of(), through the memo. `held` comes with the word, and may keep the term.
+  PaddedView recall(PaddedView word, ShortText& held);
 
+  bool folds_;
+  bool lowers_;
+  Language language_;
   /// Each word and a line feed, and where they start in the order of their bytes.
   std::string stopword_text_;
   std::vector<std::uint32_t> stopwords_;
@@ -34,7 +49,7 @@ class TermFilter {
   Memo<ShortText> memo_;
   std::vector<ShortText> short_terms_;
   std::deque<PaddedString> long_terms_;
-  PaddedString stem_;
+  PaddedString term_;
 };
 
 }  // namespace mrmpi

@@ -46,8 +46,8 @@ Options TextInput::options() {
        .value_name = "LANGUAGE"},
       {.name = "--stopwords",
        .target = &state_->stopwords_file,
-       .help = "Leave out the words in this file",
-       .names_file = true},
+       .help = "Leave out the words in this file, or the built-in list english",
+       .value_name = "FILE"},
       {"--documents",
        &documents.documents,
        "What a document is: a file, a line id<TAB>text, or a line of JSON",
@@ -60,6 +60,8 @@ Options TextInput::options() {
 Settings TextInput::prepare(Settings settings) {
   if (!state_->stopwords_file.empty()) {
     tokens.stopwords = read_stopwords(state_->stopwords_file, settings.memory_bytes);
+    if (!is_built_in_list(state_->stopwords_file))
+      settings.watched_files.push_back(state_->stopwords_file);
   }
   const Tokenizer& tokenizer = state_->tokenizer.emplace(tokens, settings.job_bytes);
   settings.properties.insert({{"tokens", tokens.tokens},
@@ -69,6 +71,7 @@ Settings TextInput::prepare(Settings settings) {
                               {"documents", documents.documents},
                               {"id_field", documents.id_field},
                               {"text_field", documents.text_field}});
+  if (tokens.tokens == "unicode" && tokens.folds) settings.properties["folding"] = "nfkc";
   if (tokens.letter_case == "lower") settings.record_cost += 2;
   if (documents.documents == "files") {
     settings.records = Records::word_blocks;

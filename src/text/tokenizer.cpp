@@ -1,6 +1,6 @@
 #include "text/tokenizer.hpp"
 
-#include <deque>
+#include <algorithm>
 #include <optional>
 
 #include "mrmpi/detail/error.hpp"
@@ -19,9 +19,11 @@ constexpr ByteSet kPunctuation = kWhitespace.with(R"(,.;<>-?\/!'":=*{}()$[])");
 /// Each window of text is split, lowered and filtered. A stage that isn't needed isn't built.
 class Tokenizer::Pipeline {
  public:
-  Pipeline(const TokenRules& rules, std::uint64_t memory_bytes) {
+  Pipeline(const TokenRules& rules, std::uint64_t memory_bytes)
+      : filters_all_(!rules.stem.empty() || !rules.stopwords.empty()),
+        filter_(rules, memory_bytes / 2) {
     if (rules.tokens == "unicode") {
-      separators_ = segmenter_.emplace(memory_bytes / 2).separators();
+      separators_ = segmenter_.emplace(rules.folds, memory_bytes / 2).separators();
     } else if (rules.tokens == "punctuation") {
       separators_ = kPunctuation;
     } else if (rules.tokens != "whitespace") {
@@ -29,11 +31,10 @@ class Tokenizer::Pipeline {
                        "; use whitespace, punctuation or unicode");
     }
     if (rules.letter_case == "lower") {
-      lowercaser_.emplace();
+      if (!filter_.language().has_own_case()) lowercaser_.emplace();
     } else if (rules.letter_case != "keep") {
       throw UsageError("unknown --case " + printable(rules.letter_case) + "; use keep or lower");
     }
-    if (!rules.stem.empty() || !rules.stopwords.empty()) filter_.emplace(rules, memory_bytes / 2);
   }
 
   [[nodiscard]] const ByteSet& separators() const { return separators_; }
@@ -41,6 +42,11 @@ class Tokenizer::Pipeline {
 
   void start() { offset_ = position_ = 0; }
   void append(PaddedView text) { rest_ = text; }
+  void start_field(PaddedView text) {
+    ++offset_;
+    position_ += kFieldGap;
+    append(text);
+  }
 
   WordBatch next() {
     while (!rest_.empty()) {
@@ -49,11 +55,11 @@ class Tokenizer::Pipeline {
       WordBatch batch =
           take_words({lowers ? lowercaser_->lower(window.text) : window.text, window.edges});
       const Offsets capitals = lowers ? lowercaser_->irregular_capitals() : Offsets();
-      if (filter_ || !capitals.empty()) {
+      if (filters_all_ || !capitals.empty() || !window.unfolded.empty()) {
         std::span<Word> words(words_.data(), batch.size);
         for (std::size_t i = 0; i < words.size(); ++i) words[i] = batch[i];
-        lower_again(words, window.edges, capitals);
-        if (filter_) words = filter_->apply(words);
+        words = filters_all_ ? filter_.apply(words)
+                             : filter_.apply(words, irregular_words(window, capitals));
         batch.size = words.size();
         batch.made = words.data();
       }
@@ -72,15 +78,16 @@ class Tokenizer::Pipeline {
     return {run, {edges_.data(), 2}};
   }
 
-  /// Lowers the words that hold any of the irregular `capitals`, each as a whole.
-  void lower_again(std::span<Word> words, Offsets edges, Offsets capitals) {
-    if (!capitals.empty()) relowered_.clear();
-    for (std::size_t i = 0; i < words.size() && !capitals.empty(); ++i) {
-      const std::uint32_t end = edges[2 * i + 1];
-      if (capitals.front() >= end) continue;
-      words[i].text = relowered_.emplace_back(lowercase(words[i].text)).view();
-      while (!capitals.empty() && capitals.front() < end) capitals = capitals.subspan(1);
+  /// The numbers of the words that are unfolded, or hold any of the irregular `capitals`.
+  Offsets irregular_words(const Window& window, Offsets capitals) {
+    if (capitals.empty()) return window.unfolded;
+    irregular_.assign(window.unfolded.begin(), window.unfolded.end());
+    for (const std::uint32_t capital : capitals) {
+      const auto edges = std::ranges::upper_bound(window.edges, capital) - window.edges.begin();
+      if (edges % 2 == 1) irregular_.push_back(static_cast<std::uint32_t>(edges / 2));
     }
+    std::ranges::sort(irregular_);
+    return {irregular_.begin(), std::unique(irregular_.begin(), irregular_.end())};
   }
 
   /// Numbers the window's words, and moves past it.
@@ -99,8 +106,10 @@ class Tokenizer::Pipeline {
   ByteSet separators_ = kWhitespace;
   std::optional<Segmenter> segmenter_;
   std::optional<WindowLowercaser> lowercaser_;
-  std::optional<TermFilter> filter_;
-  std::deque<PaddedString> relowered_;
+  /// If not, the filter gets only the few words that a window's lowering leaves unfinished.
+  bool filters_all_;
+  TermFilter filter_;
+  std::vector<std::uint32_t> irregular_;
   OffsetBuffer edges_;
   std::vector<Word> words_ = std::vector<Word>(kWindowBytes);
 
@@ -122,6 +131,7 @@ void Tokenizer::start(PaddedView text) {
 }
 
 void Tokenizer::append(PaddedView text) { pipeline_->append(text); }
+void Tokenizer::start_field(PaddedView text) { pipeline_->start_field(text); }
 WordBatch Tokenizer::next() { return pipeline_->next(); }
 std::uint64_t Tokenizer::word_count() const { return pipeline_->word_count(); }
 

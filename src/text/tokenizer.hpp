@@ -8,6 +8,10 @@
 
 namespace mrmpi {
 
+/// The positions that are left unused between two fields of a document, so that no phrase spans
+/// them.
+inline constexpr std::uint64_t kFieldGap = 100;
+
 class Tokenizer {
  public:
   /// Throws UsageError for rules that it doesn't know. Its cache stays within `memory_bytes`.
@@ -22,6 +26,9 @@ class Tokenizer {
   void start(PaddedView text);
   /// Goes on with more of the same text, once next() has given nothing.
   void append(PaddedView text);
+  /// The same for another field of the document. Its offsets count as if a line feed came before
+  /// it.
+  void start_field(PaddedView text);
   /// The next words, valid until the next call. Empty only at the end of the text.
   WordBatch next();
   /// Words passed since start(), stop words included.

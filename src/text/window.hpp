@@ -15,6 +15,8 @@ inline constexpr std::size_t kLongestTermBytes = kTokenLimitBytes;
 struct Window {
   PaddedView text;
   Offsets edges;
+  /// The numbers, from 0, of words that fold() may change.
+  Offsets unfolded{};
 };
 
 /// As much of the start of `text` as one scan takes, ending at a separator or with the text. It is

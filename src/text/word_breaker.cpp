@@ -1,6 +1,7 @@
 #include "text/word_breaker.hpp"
 
 #include <unicode/brkiter.h>
+#include <unicode/uchar.h>
 #include <unicode/utext.h>
 #include <unicode/utf8.h>
 
@@ -19,13 +20,29 @@ void check(UErrorCode status) {
               "; check that ICU's data library is installed whole");
 }
 
-void replace_stray_bytes(std::string& text) {
+constexpr char32_t kNarrowNoBreakSpace = 0x202f;
+
+bool has_odd_space(std::string_view text) {
+  return text.find("\u200b") != text.npos || text.find("\u202f") != text.npos;
+}
+
+/// Replaces what ICU would take otherwise than we do by stand-ins of the same size.
+void mend(std::string& text, bool as_seen) {
   auto* data = reinterpret_cast<std::uint8_t*>(text.data());
+  UChar32 before = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
     UChar32 code = 0;
     U8_NEXT(data, at, text.size(), code);
-    if (code < 0) std::fill(data + start, data + at, 'a');
+    if (code < 0) {
+      std::fill(data + start, data + at, 'a');
+    } else if (as_seen && code == kNarrowNoBreakSpace) {
+      text.replace(start, 3, "\u2009");  // thin space
+    } else if (as_seen && code == kZeroWidthSpace &&
+               u_getIntPropertyValue(before, UCHAR_LINE_BREAK) != U_LB_COMPLEX_CONTEXT) {
+      text.replace(start, 3, "\u2060");  // word joiner
+    }
+    before = std::max(code, 0);
   }
 }
 
@@ -36,9 +53,11 @@ struct WordBreaker::State {
   icu::LocalUTextPointer text;
   std::string mended;
   std::uint32_t at = 0;
+  bool as_seen = false;
 };
 
-WordBreaker::WordBreaker() : state_(std::make_unique<State>()) {
+WordBreaker::WordBreaker(bool as_seen) : state_(std::make_unique<State>()) {
+  state_->as_seen = as_seen;
   UErrorCode status = U_ZERO_ERROR;
   state_->iterator.reset(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
   state_->text.adoptInstead(utext_openUTF8(nullptr, "", 0, &status));
@@ -48,8 +67,8 @@ WordBreaker::WordBreaker() : state_(std::make_unique<State>()) {
 WordBreaker::~WordBreaker() = default;
 
 void WordBreaker::start(std::string_view text) {
-  if (!is_clean_utf8(text)) {
-    replace_stray_bytes(state_->mended.assign(text));
+  if (!is_clean_utf8(text) || has_odd_space(text)) {
+    mend(state_->mended.assign(text), state_->as_seen);
     text = state_->mended;
   }
   UErrorCode status = U_ZERO_ERROR;

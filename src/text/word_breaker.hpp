@@ -7,6 +7,8 @@
 
 namespace mrmpi {
 
+inline constexpr char32_t kZeroWidthSpace = 0x200b;
+
 /// The text between two word boundaries.
 struct Segment {
   std::uint32_t start = 0;
@@ -19,7 +21,9 @@ struct Segment {
 /// text in the wrong encoding shows in the keys, and is warned of.
 class WordBreaker {
  public:
-  WordBreaker();
+  /// With `as_seen`, a narrow no-break space parts words as other spaces do, and a zero-width space
+  /// doesn't, unless its script has no other spaces.
+  explicit WordBreaker(bool as_seen);
   ~WordBreaker();
 
   /// `text` must last while its segments are taken.

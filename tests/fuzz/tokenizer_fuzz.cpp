@@ -27,8 +27,8 @@ void check(std::string_view text) {
   static Tokenizer filtered({"unicode", "lower", MRMPI_HAVE_STEMMER ? "english" : "", {"a"}}, kKiB);
   if (tokens_of(punctuation, text) != lowered(split_at(kSpacesAndPunctuation, text))) std::abort();
   check_cut(filtered, text);
-  if (is_clean_utf8(text) && text.size() < kWindowBytes &&
-      tokens_of(unicode, text) != lowered(icu_words(text))) {
+  if (is_clean_utf8(text) && text.size() < kWindowBytes && text.find("\u200b") == text.npos &&
+      tokens_of(unicode, text) != folded_words(text)) {
     std::abort();
   }
 }

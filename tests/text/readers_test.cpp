@@ -163,6 +163,11 @@ TEST_CASE("stop words are read as editors save them") {
   CHECK(stopwords_in("").empty());
 }
 
+TEST_CASE("english names a list of stop words") {
+  CHECK_THAT(read_stopwords("english", kGiB), ContainsSubstring("\nthe\n"));
+  CHECK_THROWS_WITH(read_stopwords("klingon", kGiB), ContainsSubstring("built-in list is english"));
+}
+
 TEST_CASE("a stop-word file that can't be read is named") {
   CHECK_THROWS_WITH(stopwords_in("a\ncaf\xe9\n"),
                     StartsWith("line 2 of") && ContainsSubstring("stop.txt"));

@@ -3,6 +3,7 @@
 #include <unicode/brkiter.h>
 #include <unicode/utext.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <memory>
 #include <ostream>
 #include <string>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "mrmpi/detail/error.hpp"
+#include "text/folding.hpp"
 #include "text/lowercase.hpp"
 #include "text/tokenizer.hpp"
 
@@ -73,6 +75,25 @@ inline Tokens icu_words(std::string_view text) {
 
 inline Tokens lowered(Tokens tokens) {
   for (Token& token : tokens) token.text = lowercase(token.text);
+  return tokens;
+}
+
+/// The terms of --tokens unicode --case lower, in valid UTF-8 whose scripts all use spaces if it
+/// has a zero-width one.
+inline Tokens folded_words(std::string_view text) {
+  std::string as_seen(text);
+  boost::replace_all(as_seen, "\u200b", "\u2060");
+  boost::replace_all(as_seen, "\u202f", "\u2009");
+  Tokens tokens;
+  std::size_t position = 0;
+  for (const Token& word : icu_words(as_seen)) {
+    const std::size_t first = word.text.find_first_not_of('_');
+    if (first == std::string::npos) continue;
+    const std::size_t size = word.text.find_last_not_of('_') + 1 - first;
+    tokens.push_back(
+        {fold(lowercase(fold(word.text.substr(first, size)))), word.offset + first, position++});
+  }
+  std::erase_if(tokens, [](const Token& token) { return token.text.empty(); });
   return tokens;
 }
 

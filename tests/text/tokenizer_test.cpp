@@ -16,6 +16,16 @@ Tokenizer make(const std::string& tokens, const std::string& letter_case = "keep
   return {{tokens, letter_case, stem, fmt::format("{}", fmt::join(stopwords, "\n"))}, 16 * kKiB};
 }
 
+/// As in an index whose terms aren't folded.
+Tokenizer unfolded(const std::string& letter_case) {
+  return {{.tokens = "unicode",
+           .letter_case = letter_case,
+           .stem = "",
+           .stopwords = "",
+           .folds = false},
+          16 * kKiB};
+}
+
 Strings terms_of(Tokenizer tokenizer, std::string_view text) {
   Strings terms;
   for (const Token& token : tokens_of(tokenizer, text)) terms.push_back(token.text);
@@ -87,15 +97,17 @@ TEST_CASE("Unicode words are ICU's") {
       Strings{"a", "B", "1", "_", ".", ",", ":", ";", "'", "\"", "@", " "},
       Strings{"é", "Я", "1", "_", "’", "“", "—", "·", ".", "'", "a", " ", "\u00a0"},
       Strings{"א", "\"", "'", ".", "a", "1", "\u0301", "\u200d", "\u00ad", "٣", "😀", " ", "\n"},
+      Strings{"e", "\u0301", "ﬁ", "Ｚ", "Σ", "İ", "ʼ", "’", "_", "\u200b", "\u202f", "\u3164", " "},
       Strings{"中国", "人民", "。", "カタ", "です", "한글", "ภาษา", "ไทย", "a", ",", " ", "-"});
   on_every_target([&] {
-    check_random_texts(make("unicode", "lower"), pieces,
+    check_random_texts(unfolded("lower"), pieces,
                        [](std::string_view text) { return lowered(icu_words(text)); });
+    check_random_texts(make("unicode", "lower"), pieces, folded_words);
   });
 }
 
 TEST_CASE("each character that can bypass ICU is treated as ICU treats it") {
-  Tokenizer tokenizer = make("unicode");
+  Tokenizer tokenizer = unfolded("keep");
   for (UChar32 code = 0; code < 0x2100; ++code) {
     std::string text;
     for (const char byte : std::string_view("# a#a 1#1 a#1 _# ## #.# #,# #'# #:# a#.a")) {
@@ -118,8 +130,32 @@ TEST_CASE("a run of many windows has the words that ICU finds in it whole") {
   const std::string text = GENERATE(repeat("中国人民，银行。", 2000), repeat("中国人民", 3000),
                                     repeat("ภาษาไทย", 2000), repeat("ab,1.5,", 3000),
                                     repeat(repeat("é", 5000) + ",", 5), repeat(".", 9000) + "a b");
+  Tokenizer tokenizer = make("unicode", "lower");
+  CHECK(tokens_of(tokenizer, text) == folded_words(text));
+}
+
+TEST_CASE("spellings that a reader takes for the same are one term") {
+  const auto [text, terms] = GENERATE(table<std::string, Strings>({
+      {"café cafe\u0301 CAFE\u0301", {"café", "café", "café"}},
+      {"don’t don‘t donʼt ＤＯＮ＇Ｔ", {"don't", "don't", "don't", "don't"}},
+      {"ﬁrst oﬃce", {"first", "office"}},
+      {"hy\u00adphen zero\u200bwidth \ufeffmark\u200e jo\u2060in",
+       {"hyphen", "zerowidth", "mark", "join"}},
+      {"a\u00a0b\u202fc\u2009d\u3000e\u202f!", {"a", "b", "c", "d", "e"}},
+      {"_very_ _two words_ __bold__ snake_case a__b ___",
+       {"very", "two", "words", "bold", "snake_case", "a__b"}},
+      {"\u1112\u1161\u11ab 한", {"한", "한"}},
+      {"ภาษา\u200bไทย", {"ภาษา", "ไทย"}},
+  }));
+  CHECK(terms_of(make("unicode", "lower"), text) == terms);
+  CHECK(terms_of(make("unicode", "lower", "", {"unused"}), text) == terms);
+}
+
+TEST_CASE("folding keeps case and offsets, and leaves the other --tokens alone") {
   Tokenizer tokenizer = make("unicode");
-  CHECK(tokens_of(tokenizer, text) == icu_words(text));
+  CHECK(tokens_of(tokenizer, "ﬁn _É’s_ x") == Tokens{{"fin", 0, 0}, {"É's", 6, 1}, {"x", 14, 2}});
+  CHECK(terms_of(make("whitespace", "lower", "", {"x"}), "ﬁn_ a’s") == Strings{"ﬁn_", "a’s"});
+  CHECK(terms_of(make("unicode", "lower", "", {"Don’t"}), "don't DON’T do") == Strings{"do"});
 }
 
 TEST_CASE("stop words are compared in the terms' case, and keep their position") {
@@ -131,6 +167,21 @@ TEST_CASE("stop words are compared in the terms' case, and keep their position")
 }
 
 #if MRMPI_HAVE_STEMMER
+TEST_CASE("a stemmer brings its language's rules for case and apostrophes") {
+  const auto [language, text, plain] = GENERATE(table<std::string, std::string, std::string>({
+      {"english", "captain’s it's", "captain"},
+      {"french", "L’avion jusqu'ici l'un", "avion ici"},
+      {"it", "dell’arte un'altra", "arte altra"},
+      {"catalan", "l'home", "home"},
+      {"irish", "d'fhág nAthair", "fhág n-athair"},
+      {"turkish", "IŞIK İzmir'de", "ışık izmir"},
+  }));
+  Strings stems;
+  Stemmer stemmer(language);
+  for (const Token& word : split_at(" ", plain)) stems.emplace_back(stemmer.stem(word.text));
+  CHECK(terms_of(make("unicode", "lower", language, {"it", "un"}), text) == stems);
+  CHECK(terms_of(make("unicode", "lower", "french"), "aujourd'hui")[0].starts_with("aujourd'"));
+}
 TEST_CASE("stemming follows stop words, for words of any length") {
   CHECK(terms_of(make("unicode", "lower", "english", {"runs"}), "Running runs, ponies") ==
         Strings{"run", "poni"});

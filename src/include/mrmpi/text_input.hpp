@@ -18,6 +18,9 @@ struct TokenRules {
   std::string stem;
   /// The words, with a line feed between each two.
   std::string stopwords;
+  /// Under "unicode", whether spellings that a reader takes for the same are one term. A stored
+  /// index says whether its own are.
+  bool folds = true;
 };
 
 /// What a document is. The strings are spelled as on the command line.
