@@ -21,6 +21,7 @@ dependencies:
   - libarchive
   - libhwy
   - liblzma-devel
+  - libparquet
   - nlohmann_json
   - simdjson
   - xxhash
@@ -28,6 +29,7 @@ dependencies:
   # For the tests.
   - catch2 >=3
   - h5py
+  - pyarrow
   - scipy
   - xz
   - zip

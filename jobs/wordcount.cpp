@@ -4,6 +4,8 @@
 namespace {
 
 struct WordCount : mrmpi::TextJob<std::string, std::uint64_t> {
+  WordCount() { input.documents.reads_tables = false; }
+
   void configure(Setup& setup) override {
     input.independent_words = true;
     setup.combine_with(std::plus());

@@ -7,7 +7,7 @@ namespace mrmpi {
 namespace {
 
 struct InvertedIndex : IndexJob {
-  InvertedIndex() : IndexJob(Postings::offsets) {}
+  InvertedIndex() : IndexJob(Postings::offsets) { input.documents.reads_tables = false; }
 };
 MRMPI_JOB("invertedindex", "List the byte offsets at which each word occurs", InvertedIndex);
 
@@ -21,6 +21,7 @@ MRMPI_JOB("frequencyindex", "Count each word in each document", FrequencyIndex);
 
 struct PositionIndex : IndexJob {
   PositionIndex() : IndexJob(Postings::positions) {
+    input.documents.reads_tables = false;
     input.tokens.tokens = "punctuation";
     input.tokens.letter_case = "lower";
   }

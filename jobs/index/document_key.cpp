@@ -35,6 +35,13 @@ std::string_view DocumentKeys::of_line(std::string_view id) {
   return buffer_.view();
 }
 
+std::string_view DocumentKeys::of_place(RecordPlace place) {
+  buffer_.clear();
+  append_big_endian(buffer_, place.file, 4);
+  append_big_endian(buffer_, place.offset, 7);
+  return buffer_.view();
+}
+
 std::string_view DocumentKeys::of_file(const InputFile& file, std::uint64_t split_begin) {
   buffer_.clear();
   append_big_endian(buffer_, file.name_rank, rank_bytes_);

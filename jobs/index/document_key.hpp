@@ -8,6 +8,12 @@
 
 namespace mrmpi {
 
+/// Where a record starts: a file's index, and Text::place.
+struct RecordPlace {
+  std::uint32_t file = 0;
+  std::uint64_t offset = 0;
+};
+
 /// A document as the subkey of its postings, which sorts as its name does.
 ///
 /// A line's subkey is its id, followed by a NUL if the id needs escaping. A file's is the rank of
@@ -21,6 +27,13 @@ class DocumentKeys {
   /// All views last until the next call.
   std::string_view of_line(std::string_view id);
   std::string_view of_file(const InputFile& file, std::uint64_t split_begin);
+
+  /// The subkey of a record's pair in the side table, which sorts in input order.
+  std::string_view of_place(RecordPlace place);
+  static RecordPlace place_of(PaddedView subkey) {
+    return {static_cast<std::uint32_t>(big_endian(subkey.substr(0, 4))),
+            big_endian(subkey.substr(4))};
+  }
 
   /// Of the subkey's document.
   [[nodiscard]] PaddedView name(PaddedView subkey) const {

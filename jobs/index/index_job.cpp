@@ -5,6 +5,8 @@
 #include <functional>
 #include <utility>
 
+#include "index/earlier_indexes.hpp"
+
 namespace mrmpi {
 
 namespace {
@@ -40,9 +42,14 @@ void IndexJob::configure(Setup& setup) {
     columns_bytes_ = setup.memory_bytes / 10;
     setup.job_bytes += columns_bytes_;
   }
+}
+
+void IndexJob::fit_to_input(const InputFiles* files, Settings& settings) {
+  if (files != nullptr) refuse_earlier_indexes(*files);
+  TextJob::fit_to_input(files, settings);
   // Without reduce, nothing can add the words of a file's earlier splits.
-  if (setup.map_only && postings_ == Postings::positions && input.documents_are_files()) {
-    setup.split_bytes = kWholeFiles;
+  if (settings.map_only && postings_ == Postings::positions && input.documents_are_files()) {
+    settings.split_bytes = kWholeFiles;
   }
 }
 
@@ -103,7 +110,9 @@ void IndexJob::map(const Text& text, Emitter& out) {
     return;
   }
   for_each_posting(text, [&](PaddedView word, std::uint64_t number) { out.emit(word, number); });
-  if (is_line) out.emit_side(text.document, terms_);
+  if (!is_line) return;
+  out.set_subkey(document_keys(out).of_place({out.split().file.index, text.place}));
+  out.emit_side(text.document, terms_);
 }
 
 void IndexJob::finish_split(Emitter& out) {
@@ -143,18 +152,34 @@ void IndexJob::reduce(Key word, Values& numbers, Output& out) {
   });
 }
 
+void IndexJob::judge_repeated_id(PaddedView id, RecordPlace first, RecordPlace again, Output& out) {
+  const InputFiles& files = out.files();
+  if (postings_ != Postings::counts || input.documents.documents != "lines") {
+    throw Error(
+        fmt::format("the id \"{}\" is in {} and again in {}; make the ids unique, or name "
+                    "documents by their place with --id-field ''",
+                    printable(id, 200), files.describe(first.file, first.offset),
+                    files.describe(again.file, again.offset)));
+  }
+  ++out.counter("lines_with_repeated_ids");
+  if (first.file != again.file && !std::exchange(has_warned_of_ids_, true)) {
+    out.warn(
+        fmt::format("lines of different files have the same id, and were added up as one document: "
+                    "\"{}\" is in {} and in {}; to keep them apart, make the ids unique",
+                    std::string_view(id.substr(0, 200)), std::string_view(files[first.file].name),
+                    std::string_view(files[again.file].name)));
+  }
+}
+
 void IndexJob::reduce_side(PaddedView name, Values& lengths, Output& out) {
   std::uint64_t length = 0;
-  std::uint64_t pieces = 0;
+  std::optional<RecordPlace> first;
   for (const std::uint64_t piece : lengths) {
     length += piece;
-    ++pieces;
-  }
-  if (pieces > 1 && !input.documents_are_files() && postings_ != Postings::counts) {
-    throw Error(fmt::format(
-        "the id \"{}\" is on {} lines, so {} within it would be ambiguous; make the ids unique, "
-        "or name documents by their place with --id-field ''",
-        printable(name, 200), pieces, syntax_of(postings_).name));
+    if (input.documents_are_files()) continue;
+    const RecordPlace place = DocumentKeys::place_of(lengths.subkey());
+    if (first) judge_repeated_id(name, *first, place, out);
+    first = first.value_or(place);
   }
   out.text() << escape_name(name, syntax_of(postings_), escaped_) << '\t' << length;
   if (input.documents_are_files()) {

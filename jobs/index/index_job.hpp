@@ -26,7 +26,12 @@ class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
   void finish_part(Output& out) override;
   void reduce_side(PaddedView name, Values& lengths, Output& out) override;
 
+ protected:
+  void fit_to_input(const InputFiles* files, Settings& settings) override;
+
  private:
+  /// Throws, unless the index adds such lines up as Hadoop does.
+  void judge_repeated_id(PaddedView id, RecordPlace first, RecordPlace again, Output& out);
   DocumentKeys& document_keys(const Context& context);
   template <class Use>
   void for_each_posting(const Text& text, Use use);
@@ -44,6 +49,7 @@ class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
   /// In the line or split so far, without stop words.
   std::uint64_t terms_ = 0;
   PaddedString escaped_;
+  bool has_warned_of_ids_ = false;
   /// With --format hdf5: the present part, and the memory that it may take.
   std::optional<PostingColumns> columns_;
   std::uint64_t columns_bytes_ = 0;

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "base/file.hpp"
-#include "files/documents.hpp"
+#include "files/reopener.hpp"
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"
 

@@ -4,7 +4,8 @@
 
 namespace mrmpi {
 
-/// The file of one of mrmpi's libraries: "common", which is this one, "engine" or "hdf5".
+/// The file of one of mrmpi's libraries: "common", which is this one, "engine", "hdf5" or
+/// "parquet".
 std::filesystem::path library_path(std::string_view name);
 
 /// Loads such a library, and returns the address of one of its symbols.

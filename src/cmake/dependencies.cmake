@@ -43,6 +43,10 @@ if(MRMPI_WITH_HDF5)
   find_package(HDF5 1.10.7 COMPONENTS C)
 endif()
 
+if(MRMPI_WITH_ARROW)
+  find_package(Parquet CONFIG QUIET)
+endif()
+
 add_library(mrmpi_dependencies INTERFACE)
 target_compile_definitions(mrmpi_dependencies INTERFACE MRMPI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mrmpi_dependencies INTERFACE
@@ -64,3 +68,4 @@ endfunction()
 
 note_if_found(external::stemmer MRMPI_HAVE_STEMMER "--stem, which needs libstemmer")
 note_if_found(HDF5::HDF5 MRMPI_HAVE_HDF5 "--format hdf5, which needs HDF5")
+note_if_found(Parquet::parquet_shared MRMPI_HAVE_ARROW "Parquet, which needs Apache Arrow")

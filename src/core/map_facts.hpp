@@ -23,8 +23,16 @@ struct MapFacts {
   std::vector<Tally> tallies;
   std::uint64_t blank_lines = 0;
   Where first_skipped = kNowhere;
+  /// What was wrong with that record, if the job said.
+  std::string first_fault;
   /// The start of the first split that gave a key with a NUL or bytes that aren't UTF-8.
   Where first_stray = kNowhere;
+
+  void note_skipped(Where where, std::string_view fault) {
+    if (where >= first_skipped) return;
+    first_skipped = where;
+    first_fault = fault;
+  }
 
   void add(SplitRange more) {
     if (splits.empty() || splits.back().end != more.begin) splits.push_back(more);
@@ -37,13 +45,13 @@ struct MapFacts {
     add_counters(job_counters, more.job_counters);
     tallies.insert(tallies.end(), more.tallies.begin(), more.tallies.end());
     blank_lines += more.blank_lines;
-    first_skipped = std::min(first_skipped, more.first_skipped);
+    note_skipped(more.first_skipped, more.first_fault);
     first_stray = std::min(first_stray, more.first_stray);
   }
 
   auto packed() {
     return std::tie(splits, counters, job_counters, tallies, blank_lines, first_skipped,
-                    first_stray);
+                    first_fault, first_stray);
   }
 };
 

@@ -151,7 +151,7 @@ Mapped map_phase(World& world, Recorder& recorder, const Step& step,
     return without(step.source.bundles(std::min(kBundlesPerRank * world.size(), kMostBundles)),
                    finished);
   };
-  step.source.prepare(world, bundles_left(),
+  step.source.prepare(world, bundles_left(), step.budget.reading,
                       [&](std::uint64_t bytes) { recorder.begin_phase("decode", bytes); });
   std::vector<Bundle> left = bundles_left();
   const std::uint64_t bytes = bytes_in(left);

@@ -113,9 +113,9 @@ bool Mapper::refill() {
   return true;
 }
 
-void Mapper::skip(std::uint64_t offset) {
+void Mapper::skip(std::uint64_t offset, std::string_view fault) {
   ++facts_.counters["skipped_lines"];
-  facts_.first_skipped = std::min(facts_.first_skipped, {split.file.index, offset});
+  facts_.note_skipped({split.file.index, offset}, fault);
 }
 
 void Mapper::combine_split() {

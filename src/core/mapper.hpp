@@ -39,7 +39,7 @@ class Mapper final : private MapTask {
 
  private:
   bool refill() override;
-  void skip(std::uint64_t offset) override;
+  void skip(std::uint64_t offset, std::string_view fault) override;
 
   void attempt_split(SplitRange splits);
   void combine_split();

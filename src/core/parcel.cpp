@@ -4,14 +4,16 @@ namespace mrmpi {
 
 namespace {
 
+/// Split::header follows.
 struct SplitHead {
   std::uint64_t number;
   std::uint64_t file;
   std::uint64_t begin;
   std::uint64_t end;
+  std::uint64_t header_bytes;
 };
 
-/// Its text follows, and then a RecordPlace for each record. One without records ends a split.
+/// Its text follows, and then a RecordSpan for each record. One without records ends a split.
 struct BlockHead {
   std::uint64_t records;
   std::uint64_t text_bytes;
@@ -19,7 +21,7 @@ struct BlockHead {
   std::uint64_t progress;
 };
 
-struct RecordPlace {
+struct RecordSpan {
   std::uint32_t start;
   std::uint32_t size;
 };
@@ -42,7 +44,8 @@ Parcel::Parcel(const InputFiles& files, std::string bytes)
 bool Parcel::add(SplitReader& reader, std::uint64_t number) {
   if (bytes_.empty()) splits_.begin = number;
   const Split split = reader.open(number);
-  put(SplitHead{number, split.file.index, split.begin, split.end});
+  put(SplitHead{number, split.file.index, split.begin, split.end, split.header.size()});
+  bytes_ += split.header;
   while (const std::optional<RecordBlock> block = reader.next()) {
     if (size() + bytes_for(*block) + kSpareBytes > most_bytes_) {
       splits_.end = number + 1;
@@ -54,8 +57,8 @@ bool Parcel::add(SplitReader& reader, std::uint64_t number) {
     put(BlockHead{block->records.size(), block->text.size(), block->offset, block->progress});
     bytes_ += block->text;
     for (const PaddedView record : block->records) {
-      put(RecordPlace{static_cast<std::uint32_t>(record.data() - block->text.data()),
-                      static_cast<std::uint32_t>(record.size())});
+      put(RecordSpan{static_cast<std::uint32_t>(record.data() - block->text.data()),
+                     static_cast<std::uint32_t>(record.size())});
     }
   }
   const End end = reader.close();
@@ -66,7 +69,7 @@ bool Parcel::add(SplitReader& reader, std::uint64_t number) {
 }
 
 std::size_t Parcel::bytes_for(const RecordBlock& block) {
-  return sizeof(BlockHead) + block.text.size() + block.records.size() * sizeof(RecordPlace);
+  return sizeof(BlockHead) + block.text.size() + block.records.size() * sizeof(RecordSpan);
 }
 
 std::string& Parcel::seal(std::uint64_t bundle_end) {
@@ -85,7 +88,8 @@ Split Parcel::open(std::uint64_t number) {
   }
   is_retry ? at_ = opened_at_ : opened_at_ = at_;
   const auto head = take<SplitHead>();
-  return {files_[static_cast<std::uint32_t>(head.file)], head.begin, head.end, number};
+  const PaddedView header(&bytes_[std::exchange(at_, at_ + head.header_bytes)], head.header_bytes);
+  return {files_[static_cast<std::uint32_t>(head.file)], head.begin, head.end, number, header};
 }
 
 std::optional<RecordBlock> Parcel::next() {
@@ -95,7 +99,7 @@ std::optional<RecordBlock> Parcel::next() {
   const PaddedView text(&bytes_[std::exchange(at_, at_ + head.text_bytes)], head.text_bytes);
   records_.resize(head.records);
   for (PaddedView& record : records_) {
-    const auto place = take<RecordPlace>();
+    const auto place = take<RecordSpan>();
     record = {text.data() + place.start, place.size};
   }
   return RecordBlock{records_, text, head.offset, head.progress};

@@ -5,6 +5,7 @@
 #include <boost/serialization/map.hpp>
 #include <boost/serialization/vector.hpp>
 
+#include <set>
 #include <utility>
 
 #include "base/process_identity.hpp"
@@ -77,6 +78,20 @@ void Recorder::end_phase() {
 void Recorder::warn(std::string_view message) {
   if (progress_) progress_->clear();
   if (world_.is_root()) tell_user("warning: " + std::string(message));
+}
+
+void Recorder::pass_on_warnings(Counters& counters) {
+  const auto is_warning = [](const auto& counter) {
+    return counter.first.starts_with(kWarningMark);
+  };
+  std::set<std::string_view> topics;
+  for (const auto& counter : counters) {
+    if (!is_warning(counter) || counter.second == 0) continue;
+    const std::string_view message = std::string_view(counter.first).substr(kWarningMark.size());
+    if (topics.insert(message.substr(0, message.find(':'))).second) warn(printable(message));
+  }
+  std::erase_if(counters, is_warning);
+  std::erase_if(step().job_counters, is_warning);
 }
 
 void Recorder::gather(Report& report) {

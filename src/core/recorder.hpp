@@ -33,6 +33,9 @@ class Recorder {
   void end_phase();
   /// Rank 0 prints it, quiet or not.
   void warn(std::string_view message);
+  /// Prints what the job gave to Context::warn, and takes that out of its `counters` and the
+  /// step's.
+  void pass_on_warnings(Counters& counters);
 
   /// Collective. Adds all ranks' accounts to rank 0's `report`.
   void gather(Report& report);

@@ -75,10 +75,9 @@ class Source {
 
   [[nodiscard]] virtual const InputFiles& files() const = 0;
   /// Collective. Called before a step maps the `wanted` bundles, which are what a checkpoint has
-  /// left. It
-  /// may make bundles() finer, but no split changes. If that takes time, it tells `on_start` how
-  /// much progress all ranks will report to World::poll.
-  virtual void prepare(World& /*world*/, std::span<const Bundle> /*wanted*/,
+  /// left. It may make bundles() finer, but no split changes. If that takes time, it tells
+  /// `on_start` how much progress all ranks will report to World::poll.
+  virtual void prepare(World& /*world*/, std::span<const Bundle> /*wanted*/, ReadLimits /*limits*/,
                        const std::function<void(std::uint64_t)>& /*on_start*/) {}
   /// All the splits, in about `wanted` bundles if they can be divided so finely.
   [[nodiscard]] virtual std::vector<Bundle> bundles(std::uint64_t wanted) const = 0;
@@ -89,9 +88,6 @@ class Source {
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
   /// A hash that changes when the input does.
   [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
-  /// A record's place, for a message.
-  [[nodiscard]] virtual std::string describe(std::uint32_t file, std::uint64_t offset,
-                                             ReadLimits limits) const = 0;
 };
 
 }  // namespace mrmpi

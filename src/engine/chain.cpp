@@ -15,6 +15,7 @@
 #include "engine/parts.hpp"
 #include "engine/workspace.hpp"
 #include "files/compress.hpp"
+#include "report/wording.hpp"
 #include "sinks/hdf5_sink.hpp"
 #include "sinks/row_sink.hpp"
 #include "sources/file_source.hpp"
@@ -95,10 +96,25 @@ class ChainRunner {
     defaults.job_bytes = report_.memory_bytes / 16;
     defaults.map_only = is_last && config_.reducers == 0;
     defaults.columns = is_last && config_.hdf5;
-    Settings& settings = settings_.emplace_back(job.make_settings(defaults));
-    if (defaults.map_only) MapOnly::adapt(settings);
+    const Settings& settings = settings_.emplace_back(job.make_settings(defaults));
+
     if (settings.combines_splits && !settings.side_table.empty()) {
       throw Error("a job can't have both combines_splits and a side_table");
+    }
+  }
+
+  void fit_jobs(const FileTable& files) {
+    world_.together([&] {
+      for (std::size_t step = 0; step < jobs_.size(); ++step) {
+        jobs_[step]->fit_to_input(step == 0 ? &files : nullptr, settings_[step]);
+        if (settings_[step].map_only) MapOnly::adapt(settings_[step]);
+      }
+    });
+    report_.read_as = settings_[0].read_as;
+    if (const FileTable::Facts& facts = files.facts(); facts.binary_count > 0) {
+      recorder_.warn(fmt::format("left out {} with no text, the first {}",
+                                 format_count(facts.binary_count, "binary file"),
+                                 printable(facts.first_binary)));
     }
   }
 
@@ -111,10 +127,12 @@ class ChainRunner {
     input.copies = workspace.copies();
     input.on_decoding = [&](std::uint64_t bytes) { recorder_.begin_phase("decode", bytes); };
     input.must_last = config_.checkpoint;
-    input.keep_whole = settings.keep_whole;
+    input.questions = {settings.keep_whole, settings.form_of};
     input.keeps_repeats = settings.hadoop.has_value();
     input.reads_subfolders = !settings.hadoop || settings.hadoop->reads_subfolders;
-    auto files = std::make_unique<FileSource>(world_, list_inputs(world_, input), settings);
+    FileTable table = list_inputs(world_, input);
+    fit_jobs(table);
+    auto files = std::make_unique<FileSource>(world_, std::move(table), settings);
     report_.input_files = files->files().size();
     report_.hidden_files = files->files().hidden_count();
 
@@ -177,6 +195,7 @@ class ChainRunner {
     for (const Counters& each : world_.gather_items<Counters>({result.counters})) {
       add_counters(counters, each);
     }
+    recorder_.pass_on_warnings(counters);
     manifest_.steps.emplace_back(name_of(index), counters);
     if (parts != nullptr) return describe(*parts, std::move(result.slices));
     source_ = std::make_unique<RowSource>(world_, settings_[index + 1], parts_, result.slices,

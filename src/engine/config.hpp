@@ -19,7 +19,7 @@ struct Config {
   /// As they were typed.
   std::vector<std::string> arguments;
 
-  /// The engine fills in the output, the memory and keep_whole.
+  /// The engine fills in the output, the memory and the questions.
   InputOptions input;
   double max_skipped_percent = 1;
 

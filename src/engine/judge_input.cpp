@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "cluster/world.hpp"
+#include "documents/framer.hpp"
 
 namespace mrmpi {
 
@@ -20,9 +21,12 @@ std::string judge_skipped_lines(const Step& step, MapFacts& facts, double max_pe
       std::max(facts.counters["map_input_records"] - facts.blank_lines, skipped);
   const double percent = 100 * static_cast<double>(skipped) / static_cast<double>(lines);
   const auto [file, offset] = facts.first_skipped;
+  const FileForm form = step.source.files()[file].form;
+  const bool is_line = !needs_framer(form) && form != FileForm::parquet;
   const std::string message =
-      fmt::format("{} of {} lines couldn't be read, the first in {}", skipped, lines,
-                  step.source.describe(file, offset, step.budget.reading));
+      fmt::format("{} of {} {} couldn't be read, the first in {}{}", skipped, lines,
+                  is_line ? "lines" : "records", step.source.files().describe(file, offset),
+                  facts.first_fault.empty() ? "" : " (" + printable(facts.first_fault, 300) + ")");
   const std::string advice =
       step.settings.skip_advice.empty() ? "" : ". " + step.settings.skip_advice;
   if (skipped == lines) throw Error(message + advice);
@@ -47,10 +51,11 @@ void judge_input(World& world, Recorder& recorder, const Step& step, MapFacts fa
       recorder.warn(judge_skipped_lines(step, all, max_skipped_percent));
     }
     if (all.first_stray != MapFacts::kNowhere) {
-      recorder.warn(fmt::format(
-          "{} has NULs or bytes that aren't UTF-8, which were kept in keys as they are; if it is "
-          "in another encoding, name that with --encoding",
-          printable(step.source.files()[all.first_stray.first].name)));
+      recorder.warn(
+          fmt::format("{} has NULs or bytes that aren't UTF-8, which were kept in keys as they "
+                      "are; if it is text in another encoding, name that with --encoding, and if "
+                      "it is no text, leave it out with --exclude",
+                      printable(step.source.files()[all.first_stray.first].name)));
     }
   });
 }

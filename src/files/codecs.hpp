@@ -44,7 +44,7 @@ auto with_buffers(State& state, std::string_view& in, std::span<char>& out, cons
   return result;
 }
 
-/// `codec` isn't none.
+/// `codec` is neither none nor lzw.
 std::unique_ptr<Decoder> make_decoder(Codec codec);
 
 }  // namespace mrmpi

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "files/archive_parser.hpp"
 #include "files/codecs.hpp"
 #include "files/feed.hpp"
 #include "mrmpi/detail/error.hpp"
@@ -103,6 +104,7 @@ class Decompressed final : public Stream {
 std::unique_ptr<Stream> decompress(std::unique_ptr<Stream> source, Codec codec,
                                    std::string_view path, ReadContext& context) {
   if (codec == Codec::none) return source;
+  if (codec == Codec::lzw) return decompress_lzw(std::move(source), path);
   return std::make_unique<Decompressed>(std::move(source), codec, path, context);
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "files/format.hpp"
+#include "mrmpi/context.hpp"
 #include "mrmpi/detail/padded.hpp"
 
 namespace mrmpi {
@@ -22,6 +23,8 @@ enum class Finding : std::uint8_t {
   /// Located in its archive, but its head hasn't been looked at.
   member,
   examined,
+  /// Examined, and no text.
+  binary,
 };
 
 /// What tells a file from another version of it, beside its size and mtime.
@@ -54,11 +57,13 @@ struct Entry {
   Container container = Container::none;
   /// The compression of the whole tar, or of this zip member.
   Codec packing = Codec::none;
-  /// The compression that the document's own name states.
+  /// The document's own compression.
   Codec codec = Codec::none;
   Charset charset = Charset::utf8;
-  bool has_bom = false;
-  bool keep_whole = false;
+  FileForm form = FileForm::text;
+  /// These two fill a byte: entries are hashed, so they can have no padding.
+  bool has_bom : 4 = false;
+  bool keep_whole : 4 = false;
   Finding finding = Finding::met;
   /// kPiped and kUnpacked.
   std::uint8_t stand_in = 0;

@@ -23,85 +23,100 @@ std::string peek(std::unique_ptr<Stream>& stream) {
   return head;
 }
 
-/// Checks the signatures outside and inside the compression, if there is any, and takes it off.
-/// Returns the first bytes of the result.
-std::string unwrap(std::unique_ptr<Stream>& stream, Format format, std::string_view path,
-                   ReadContext& context) {
-  std::string head = peek(stream);
-  check_signature(path, format, head);
-  if (format.codec == Codec::none) return head;
-  stream = decompress(std::move(stream), format.codec, path, context);
-  head = peek(stream);
-  check_decoded_signature(path, format, head);
-  return head;
-}
-
 /// What all members of an archive have in common.
-Entry as_member(Entry archive, Format format) {
-  archive.container = format.container;
-  if (format.codec != Codec::none) archive.packing = format.codec;
+Entry as_member(Entry archive, Container container) {
+  archive.container = container;
   archive.finding = Finding::member;
   return archive;
 }
 
+void check_parquet(std::string_view path, bool is_parquet, bool is_wanted) {
+  if (is_parquet == is_wanted) return;
+  throw Error(
+      printable(path) +
+      (is_parquet ? " is Parquet, which only --documents parquet reads" : " isn't a Parquet file") +
+      "; convert it, or leave it out with --exclude");
+}
+
 }  // namespace
 
-Examiner::Examiner(std::string encoding, KeepWhole keep_whole, ReadContext& context)
-    : encoding_(std::move(encoding)), keep_whole_(std::move(keep_whole)), context_(context) {}
+struct Examiner::Unwrapped {
+  Format format;
+  std::unique_ptr<Stream> bytes;
+  /// The first of them.
+  std::string head;
+};
 
-Format Examiner::format_of_file(const std::shared_ptr<const File>& file, const Entry& entry,
-                                const std::string& path) const {
-  if ((entry.stand_in & Entry::kPiped) == 0) return format_of(path);
-  std::unique_ptr<Stream> bytes = read_range(file, 0, entry.size, context_);
-  Format format = format_by_signature(peek(bytes));
-  if (format.codec == Codec::none) return format;
-  bytes = decompress(std::move(bytes), format.codec, path, context_);
-  if (format_by_signature(peek(bytes)).container == Container::tar)
-    format.container = Container::tar;
-  return format;
+Examiner::Examiner(std::string encoding, HeadQuestions questions, ReadContext& context)
+    : encoding_(std::move(encoding)), questions_(std::move(questions)), context_(context) {}
+
+Examiner::Unwrapped Examiner::unwrap(std::unique_ptr<Stream> bytes, std::string_view path) const {
+  std::string head = peek(bytes);
+  Format format = identify(path, head);
+  if (format.codec != Codec::none) {
+    bytes = decompress(std::move(bytes), format.codec, path, context_);
+    head = peek(bytes);
+    format.container = identify_decoded(path, head);
+  }
+  return {format, std::move(bytes), std::move(head)};
 }
 
 std::variant<Entry, Members> Examiner::examine_file(const std::shared_ptr<const File>& file,
-                                                    const Entry& entry,
-                                                    const std::string& path) const {
-  const Format format = format_of_file(file, entry, path);
-  std::unique_ptr<Stream> bytes = read_range(file, 0, entry.size, context_);
-  if (format.container == Container::none || entry.size == 0)
-    return examine_as(format, entry, path, std::move(bytes));
-  if (format.container == Container::tar) return examine_tar(entry, path, format, std::move(bytes));
-  unwrap(bytes, format, path, context_);
-  return list_zip(file, as_member(entry, format), context_);
+                                                    Entry entry, const std::string& path,
+                                                    std::uint64_t large_bytes) const {
+  Unwrapped inside = unwrap(read_range(file, 0, entry.size, context_), path);
+  const auto [codec, container] = inside.format;
+  if (container == Container::none) return examine_document(entry, path, std::move(inside));
+  if (container == Container::zip)
+    return list_zip(file, as_member(entry, container), encoding_, context_);
+  if (codec != Codec::none && entry.size >= large_bytes) {
+    entry.codec = codec;
+    entry.finding = Finding::large_archive;
+    return entry;
+  }
+  entry.packing = codec;
+  return examine_tar(entry, path, *inside.bytes);
 }
 
 Entry Examiner::examine(Entry entry, std::string_view path, std::unique_ptr<Stream> bytes) const {
-  return examine_as(format_of(path), entry, path, std::move(bytes));
-}
-
-Entry Examiner::examine_as(Format format, Entry entry, std::string_view path,
-                           std::unique_ptr<Stream> bytes) const {
-  std::string head = unwrap(bytes, format, path, context_);
-  if (format.container != Container::none && !head.empty()) {
+  Unwrapped inside = unwrap(std::move(bytes), path);
+  if (inside.format.container != Container::none) {
     throw Error(printable(path) +
                 " is an archive inside an archive; unpack the outer one, or leave this out with "
                 "--exclude");
   }
-  entry.codec = format.codec;
-  entry.charset = charset_of(head, encoding_.empty() ? Charset::utf8 : Charset::named);
-  head = transcode(std::move(bytes), entry.charset, encoding_, path)
-             ->take(kUtf8Bom.size() + (keep_whole_ ? kHeadBytes : 0));
-  entry.has_bom = head.starts_with(kUtf8Bom);
-  const std::size_t start = entry.has_bom ? kUtf8Bom.size() : 0;
-  entry.keep_whole = keep_whole_ && keep_whole_(std::string_view(head).substr(start, kHeadBytes));
+  return examine_document(entry, path, std::move(inside));
+}
+
+Entry Examiner::examine_document(Entry entry, std::string_view path, Unwrapped file) const {
+  const bool has_parquet = is_parquet(file.head);
+  entry.codec = file.format.codec;
+  entry.charset =
+      charset_of(file.head, encoding_.empty() || has_parquet ? Charset::utf8 : Charset::named);
+  if (!has_parquet && !is_wide(entry.charset, encoding_) && looks_binary(file.head)) {
+    // Damaged text may look so too, and then a checksum says that.
+    if (entry.codec != Codec::none || entry.container == Container::zip)
+      file.bytes->skip(UINT64_MAX);
+    entry.finding = Finding::binary;
+    return entry;
+  }
+  const std::string text = transcode(std::move(file.bytes), entry.charset, encoding_, path)
+                               ->take(kUtf8Bom.size() + kHeadBytes);
+  entry.has_bom = text.starts_with(kUtf8Bom);
+  const std::string_view head =
+      std::string_view(text).substr(entry.has_bom ? kUtf8Bom.size() : 0, kHeadBytes);
+  entry.keep_whole = questions_.keep_whole && questions_.keep_whole(head);
+  entry.form =
+      questions_.form_of && !head.empty() ? questions_.form_of(path, head) : FileForm::text;
+  check_parquet(path, has_parquet, entry.form == FileForm::parquet);
   entry.finding = Finding::examined;
   return entry;
 }
 
-Members Examiner::examine_tar(Entry archive, const std::string& path, Format format,
-                              std::unique_ptr<Stream> bytes) const {
-  unwrap(bytes, format, path, context_);
+Members Examiner::examine_tar(Entry archive, const std::string& path, Stream& bytes) const {
   // Examining members as they go by saves a second pass. One that fails may not be wanted; if it
   // is, it gets examined again, and fails then.
-  return list_tar(*bytes, as_member(archive, format), path, context_,
+  return list_tar(bytes, as_member(archive, Container::tar), path, context_,
                   [&](const Entry& member, std::string_view name, std::unique_ptr<Stream> data) {
                     try {
                       return examine(member, name, std::move(data));

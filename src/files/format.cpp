@@ -1,11 +1,15 @@
 #include "files/format.hpp"
 
 #include <fmt/format.h>
-#include <strings.h>
+#include <zstd.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <optional>
 
+#include "base/utf8.hpp"
 #include "mrmpi/detail/error.hpp"
 
 namespace mrmpi {
@@ -20,7 +24,7 @@ constexpr Format kXz{Codec::xz};
 constexpr Format kZstd{Codec::zstd};
 constexpr Format kTar{Codec::none, Container::tar};
 constexpr Format kZip{Codec::none, Container::zip};
-constexpr Format kUnreadable{Codec::none, Container::none, false};
+constexpr Format kLzw{Codec::lzw};
 
 struct Extension {
   std::string_view text;
@@ -41,51 +45,67 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {".tbz2", {Codec::bzip2, Container::tar}},
     {".txz", {Codec::xz, Container::tar}},
     {".tzst", {Codec::zstd, Container::tar}},
-    {".lz4", kUnreadable},
-    {".snappy", kUnreadable},
     {".deflate", {Codec::zlib}},
-    {".7z", kUnreadable},
-    {".parquet", kUnreadable},
-    {".lzma", kUnreadable},
-    {".lzo", kUnreadable},
-    {".rar", kUnreadable},
+    {".z", kLzw},
 });
+
+/// Files of these formats may have no signature.
+constexpr auto kUnreadExtensions =
+    std::to_array<std::string_view>({".br", ".lzma", ".orc", ".snappy"});
 
 /// Each is long enough that text doesn't start with it. In `bytes`, '?' stands for any byte.
 struct Signature {
   std::string_view label;
-  std::string_view extension;
-  Format format;
+  /// Absent if we don't read it.
+  std::optional<Format> format;
   std::string_view bytes;
   std::size_t offset = 0;
 };
 
 // Tar comes first, as its first bytes are a member's name and may look like anything.
 constexpr auto kSignatures = std::to_array<Signature>({
-    {"tar", ".tar", kTar, "ustar\00000"sv, 257},
-    {"tar", ".tar", kTar, "ustar  \0"sv, 257},
-    {"gzip", ".gz", kGzip, "\x1f\x8b\x08"},
-    {"bzip2", ".bz2", kBzip2, "BZh?1AY&SY"},
-    {"bzip2", ".bz2", kBzip2, "BZh?\x17\x72\x45\x38\x50\x90"},
-    {"xz", ".xz", kXz, "\xfd\x37zXZ\0"sv},
-    {"zstd", ".zst", kZstd, "\x28\xb5\x2f\xfd"},
-    {"zstd", ".zst", kZstd, "?\x2a\x4d\x18"},
-    {"zip", ".zip", kZip, "PK\3\4"},
-    {"zip", ".zip", kZip, "PK\5\6"},
-    {"zip", ".zip", kZip, "PK\7\10"},
-    {"lz4", "", kUnreadable, "\x04\x22\x4d\x18"},
-    {"snappy", "", kUnreadable, "\xff\6\0\0sNaPpY"sv},
-    {"7z", "", kUnreadable, "7z\xbc\xaf\x27\x1c"},
-    {"Parquet", "", kUnreadable, "PAR1\x15"},
-    {"lzo", "", kUnreadable, "\x89LZO\0"sv},
-    {"rar", "", kUnreadable, "Rar!\x1a\x07"},
+    {"tar", kTar, "ustar\00000"sv, 257},
+    {"tar", kTar, "ustar  \0"sv, 257},
+    {"gzip", kGzip, "\x1f\x8b\x08"},
+    {"bzip2", kBzip2, "BZh?1AY&SY"},
+    {"bzip2", kBzip2, "BZh?\x17\x72\x45\x38\x50\x90"},
+    {"xz", kXz, "\xfd\x37zXZ\0"sv},
+    {"zstd", kZstd, "\x28\xb5\x2f\xfd"},
+    {"zstd", kZstd, "?\x2a\x4d\x18"},
+    {"Unix compress", kLzw, "\x1f\x9d"},
+    {"zip", kZip, "PK\3\4"},
+    {"zip", kZip, "PK\5\6"},
+    {"zip", kZip, "PK\7\10"},
+    {"lz4", {}, "\x04\x22\x4d\x18"},
+    {"snappy", {}, "\xff\6\0\0sNaPpY"sv},
+    {"7z", {}, "7z\xbc\xaf\x27\x1c"},
+    {"lzo", {}, "\x89LZO\0"sv},
+    {"lzip", {}, "LZIP\1"},
+    {"rar", {}, "Rar!\x1a\x07"},
+    {"Hadoop SequenceFile", {}, "SEQ\6"},
+    {"Avro", {}, "Obj\1"},
+    {"Arrow or Feather", {}, "ARROW1\0\0"sv},
+    {"HDF5", {}, "\x89HDF\r\n"},
+    {"SQLite", {}, "SQLite format 3\0"sv},
+    {"PDF", {}, "%PDF-?.?"},
+    {"Microsoft Office", {}, "\xd0\xcf\x11\xe0"},
 });
+
+/// What a failed download leaves under the name of the file that was wanted.
+constexpr auto kPlaceholders = std::to_array<std::string_view>(
+    {"<!DOCTYPE html", "<!doctype html", "<html", "version https://git-lfs."});
+
+std::string last_extension(std::string_view name) {
+  const std::size_t dot = name.find_last_of("./");
+  if (dot == name.npos || name[dot] == '/') return {};
+  return boost::algorithm::to_lower_copy(std::string(name.substr(dot)), std::locale::classic());
+}
 
 /// Removes a known extension from `name` and returns its format.
 Format take_extension(std::string_view& name) {
-  const std::string_view last = name.substr(std::min(name.rfind('.'), name.size()));
+  const std::string last = last_extension(name);
   for (const auto& [text, format] : kExtensions) {
-    if (last.size() == text.size() && strncasecmp(last.data(), text.data(), text.size()) == 0) {
+    if (last == text) {
       name.remove_suffix(text.size());
       return format;
     }
@@ -93,12 +113,15 @@ Format take_extension(std::string_view& name) {
   return {};
 }
 
+bool matches(std::string_view pattern, std::string_view bytes) {
+  return std::ranges::equal(pattern, bytes,
+                            [](char want, char got) { return want == '?' || want == got; });
+}
+
 const Signature* signature_of(std::string_view head) {
   const auto* found = std::ranges::find_if(kSignatures, [&](const Signature& signature) {
-    const std::string_view bytes =
-        head.substr(std::min(signature.offset, head.size()), signature.bytes.size());
-    return std::ranges::equal(signature.bytes, bytes,
-                              [](char want, char got) { return want == '?' || want == got; });
+    return matches(signature.bytes,
+                   head.substr(std::min(signature.offset, head.size()), signature.bytes.size()));
   });
   return found == kSignatures.end() ? nullptr : found;
 }
@@ -108,21 +131,49 @@ const Signature* signature_of(std::string_view head) {
       fmt::format("{} {}; {}, or leave it out with --exclude", printable(path), fault, cure));
 }
 
-constexpr std::string_view kConvert = "convert it to text, gzip, bzip2, xz, zstd, tar or zip";
+[[noreturn]] void refuse_unread(std::string_view path, std::string_view format) {
+  refuse(path, fmt::format("is {} data, which mrmpi doesn't read", format),
+         "convert it to text, JSON or Parquet");
+}
+
+/// zlib's signature is too short to tell it from text unless the name says so.
+bool has_zlib_header(std::string_view head) {
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(head[at]); };
+  return head.size() >= 2 && byte(0) % 16 == 8 && (byte(0) * 256 + byte(1)) % 31 == 0;
+}
+
+/// Whether a file that is named as a packed one may have been unpacked, and have kept its name.
+bool is_unpacked_text(std::string_view path, std::string_view head) {
+  if (std::ranges::any_of(kPlaceholders, [&](auto start) { return head.starts_with(start); })) {
+    return inner_extension(path).starts_with(".htm");
+  }
+  const auto is_cut_short = [&](const Signature& signature) {
+    return signature.offset == 0 && head.size() < signature.bytes.size() &&
+           matches(signature.bytes.substr(0, head.size()), head);
+  };
+  if (std::ranges::any_of(kSignatures, is_cut_short) || looks_binary(head)) return false;
+  // The head may end inside a character.
+  for (int i = 0; i < 3 && head.size() > kSignatureBytes / 2 && !is_clean_utf8(head); ++i)
+    head.remove_suffix(1);
+  return charset_of(head, Charset::utf8) != Charset::utf8 || is_clean_utf8(head);
+}
+
+/// The oldest tars have no signature.
+bool is_bare_tar(std::string_view path, std::string_view head) {
+  return format_of(path).container == Container::tar && head.find('\0') != head.npos;
+}
 
 }  // namespace
 
 Format format_of(std::string_view name) {
   const Format outer = take_extension(name);
   if (outer.codec == Codec::none || outer.container != Container::none) return outer;
-  const Format inner = take_extension(name);
-  if (inner == Format{} || inner == kTar) return {outer.codec, inner.container};
-  return kUnreadable;
+  return {outer.codec, take_extension(name) == kTar ? Container::tar : Container::none};
 }
 
-Format format_by_signature(std::string_view head) {
-  const Signature* found = signature_of(head);
-  return found != nullptr ? found->format : Format();
+std::string inner_extension(std::string_view name) {
+  take_extension(name);
+  return last_extension(name);
 }
 
 std::string_view extension_of(Codec codec) {
@@ -130,31 +181,56 @@ std::string_view extension_of(Codec codec) {
   return std::ranges::find(kExtensions, Format{codec}, &Extension::format)->text;
 }
 
-void check_signature(std::string_view path, Format format, std::string_view head) {
-  if (head.empty()) return;
-  if (!format.readable) refuse(path, "is in a format that mrmpi doesn't read", kConvert);
-  const Format outer = format.codec == Codec::none ? format : Format{format.codec};
-  const Signature* found = signature_of(head);
-  if (found == nullptr) {
-    // The oldest tars have no signature, and zlib's is too short to tell it from text.
-    if (outer == Format{} || outer == kTar || outer.codec == Codec::zlib) return;
-    const auto* named = std::ranges::find(kSignatures, outer, &Signature::format);
-    refuse(path, fmt::format("isn't {} data, though its name says so", named->label), "rename it");
+Format identify(std::string_view path, std::string_view head) {
+  if (head.empty() || is_parquet(head)) return {};
+  const Format named = format_of(path);
+  if (const Signature* found = signature_of(head)) {
+    if (!found->format) refuse_unread(path, found->label);
+    if (found->format == kZip && named != kZip && !last_extension(path).empty()) {
+      refuse(path, "is zip data, as .docx, .xlsx and .epub files are",
+             "convert it to text, or if it holds text files give it the extension .zip");
+    }
+    if (found->format == kZstd && ZSTD_getDictID_fromFrame(head.data(), head.size()) != 0) {
+      refuse(path, "is zstd data that needs a dictionary", "decompress it with zstd -D");
+    }
+    return *found->format;
   }
-  if (!found->format.readable) {
-    refuse(path, fmt::format("is {} data, which mrmpi doesn't read", found->label), kConvert);
+  if (named.codec == Codec::zlib && has_zlib_header(head)) return named;
+  if (named == kTar && is_bare_tar(path, head)) return named;
+  const std::string extension = last_extension(path);
+  const bool is_unread = std::ranges::count(kUnreadExtensions, extension) > 0;
+  if (is_unread && looks_binary(head)) refuse_unread(path, extension.substr(1));
+  if (named != Format{} && !is_unpacked_text(path, head)) {
+    refuse(path, fmt::format("isn't {} data, though its name says so", extension),
+           "get a good copy");
   }
-  if (found->format != outer) {
-    refuse(path, fmt::format("is {} data, but its name doesn't say so", found->label),
-           fmt::format("give it the extension {}", found->extension));
-  }
+  return {};
 }
 
-void check_decoded_signature(std::string_view path, Format format, std::string_view head) {
+Container identify_decoded(std::string_view path, std::string_view head) {
   const Signature* found = signature_of(head);
-  if (found == nullptr || found->format == Format{Codec::none, format.container}) return;
-  refuse(path, fmt::format("holds {} data once decompressed", found->label),
-         found->format == kTar ? "put .tar before its extension" : "unpack it");
+  if (found == nullptr) return is_bare_tar(path, head) ? Container::tar : Container::none;
+  if (!found->format) refuse_unread(path, found->label);
+  if (found->format != kTar) {
+    refuse(path, fmt::format("holds {} data once decompressed", found->label), "unpack it");
+  }
+  return Container::tar;
+}
+
+bool looks_binary(std::string_view head) {
+  std::array<std::size_t, 2> controls{};  // At even and odd offsets.
+  std::uint32_t kinds = 0;
+  for (std::size_t at = 0; at < head.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(head[at]);
+    if (byte >= ' ' || (byte >= '\t' && byte <= '\r') || byte == '\x1b') continue;
+    ++controls[at % 2];
+    kinds |= 1U << byte;
+  }
+  const std::size_t all = controls[0] + controls[1];
+  // UTF-16 has them in every other byte. A table may have a few kinds as separators, and a log a
+  // run of NULs.
+  return all >= 16 && 16 * all >= head.size() && 8 * std::ranges::min(controls) >= all &&
+         std::popcount(kinds) >= 5;
 }
 
 Charset charset_of(std::string_view head, Charset otherwise) {

@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace mrmpi {
 
 /// `deflate` is the bare stream inside a zip, and `zlib` what Hadoop's .deflate files hold.
-enum class Codec : std::uint8_t { none, gzip, bzip2, xz, zstd, deflate, zlib };
+/// `lzw` is that of .Z files.
+enum class Codec : std::uint8_t { none, gzip, bzip2, xz, zstd, deflate, zlib, lzw };
 
 /// Whether one rank decodes it faster than several map its text.
 inline bool decodes_quickly(Codec codec) { return codec == Codec::gzip || codec == Codec::zstd; }
@@ -22,30 +24,34 @@ inline constexpr std::string_view kUtf8Bom = "\xef\xbb\xbf";
 /// Every signature lies within this many bytes of a file's start.
 inline constexpr std::size_t kSignatureBytes = 512;
 
-/// What a file's name says that it is.
+/// How a file is packed.
 struct Format {
   Codec codec = Codec::none;
   Container container = Container::none;
-  /// False for a format that we know and don't read.
-  bool readable = true;
 
   bool operator==(const Format&) const = default;
 };
 
-/// Goes by extension, in any letter case.
+/// What the name's extensions say, in any letter case.
 Format format_of(std::string_view name);
 
-/// Goes by the signature that `head` starts with.
-Format format_by_signature(std::string_view head);
+/// The extension before any compression's, in lower case and with its dot: ".csv" for "a.CSV.gz".
+std::string inner_extension(std::string_view name);
 
 /// The usual extension, with its dot; empty for none.
 std::string_view extension_of(Codec codec);
 
-/// Throws unless `head`, the start of the file at `path`, fits `format` and we can read that.
-void check_signature(std::string_view path, Format format, std::string_view head);
+/// The outermost packing of the file at `path`, by the signature in `head`, its first bytes. Throws
+/// for a format that we know and don't read, and for a file that can't be what its name says.
+Format identify(std::string_view path, std::string_view head);
 
 /// The same for `head`, the start of what the file's codec gave.
-void check_decoded_signature(std::string_view path, Format format, std::string_view head);
+Container identify_decoded(std::string_view path, std::string_view head);
+
+inline bool is_parquet(std::string_view head) { return head.starts_with("PAR1\x15"); }
+
+/// Whether these first bytes of a file have more control bytes than text has in any encoding.
+bool looks_binary(std::string_view head);
 
 /// The charset that a BOM at the start of `head` states, or `otherwise`.
 Charset charset_of(std::string_view head, Charset otherwise);

@@ -112,7 +112,9 @@ Entry Members::document(std::string_view name) const {
   }
   Entry entry = member->entry;
   // It was examined under its own name, and a link's may state another format.
-  if (format_of(name) != format_of(name_of(*member))) entry.finding = Finding::member;
+  if (format_of(name) != format_of(name_of(*member)) ||
+      inner_extension(name) != inner_extension(name_of(*member)))
+    entry.finding = Finding::member;
   return entry;
 }
 

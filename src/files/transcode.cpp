@@ -105,6 +105,11 @@ std::string checked_encoding(const std::string& encoding) {
   return utf8 ? "" : encoding;
 }
 
+bool is_wide(Charset charset, const std::string& encoding) {
+  if (charset != Charset::named) return charset != Charset::utf8;
+  return ucnv_getMinCharSize(open_converter(encoding).getAlias()) > 1;
+}
+
 std::unique_ptr<Stream> transcode(std::unique_ptr<Stream> source, Charset charset,
                                   const std::string& encoding, std::string_view path) {
   if (charset == Charset::utf8) return source;

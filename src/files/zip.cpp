@@ -9,8 +9,11 @@
 #include <utility>
 
 #include "base/file.hpp"
+#include "base/utf8.hpp"
 #include "files/decompress.hpp"
 #include "files/feed.hpp"
+#include "files/transcode.hpp"
+#include "mrmpi/detail/error.hpp"
 
 // Records and the offsets of their fields are those of PKWARE's APPNOTE.TXT, section 4.3.
 
@@ -85,17 +88,23 @@ Directory find_directory(const std::shared_ptr<const File>& zip, std::uint64_t z
   fail_damaged(zip->path(), "it ends too early, without a zip directory");
 }
 
+/// The data of the extra field with this id; empty if there is none.
+std::string_view extra_field(std::string_view extra, std::uint16_t id) {
+  while (extra.size() >= 4) {
+    const std::string_view data = extra.substr(4, u16(extra, 2));
+    if (u16(extra, 0) == id) return data;
+    extra.remove_prefix(4 + data.size());
+  }
+  return {};
+}
+
 /// Replaces each field that says "too large" by its value in the Zip64 extra field.
 void widen(Entry& entry, std::string_view extra) {
-  while (extra.size() >= 4) {
-    std::string_view values = extra.substr(4, u16(extra, 2));
-    const bool is_zip64 = u16(extra, 0) == 1;
-    extra.remove_prefix(4 + values.size());
-    for (std::uint64_t* number : {&entry.extracted_size, &entry.size, &entry.offset}) {
-      if (!is_zip64 || *number != UINT32_MAX || values.size() < 8) continue;
-      *number = u64(values, 0);
-      values.remove_prefix(8);
-    }
+  std::string_view values = extra_field(extra, 1);
+  for (std::uint64_t* number : {&entry.extracted_size, &entry.size, &entry.offset}) {
+    if (*number != UINT32_MAX || values.size() < 8) continue;
+    *number = u64(values, 0);
+    values.remove_prefix(8);
   }
 }
 
@@ -116,10 +125,39 @@ std::optional<Codec> codec_of(std::uint16_t method) {
   }
 }
 
+/// A member's name as UTF-8. One that isn't so already is in the encoding of the machine that made
+/// the zip, which the zip doesn't state. Unless `encoding` fits, that is CP437 as the format says,
+/// or on Unix just bytes.
+std::string decoded_name(const std::string& stored, std::string_view extra,
+                         const std::string& encoding, bool is_from_unix) {
+  constexpr std::uint16_t kUnicodePath = 0x7075;
+  if (is_clean_utf8(stored)) return stored;
+  // A version and a checksum come first.
+  if (const std::string_view path = extra_field(extra, kUnicodePath); path.size() > 5)
+    return std::string(path.substr(5));
+  const auto decode = [&](const std::string& as) {
+    return transcode(stream_of(stored), Charset::named, as, stored)->take(4 * stored.size());
+  };
+  try {
+    if (!encoding.empty() && !is_wide(Charset::named, encoding)) return decode(encoding);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): --encoding is about the text
+  }
+  return is_from_unix ? stored : decode("ibm-437");
+}
+
+/// DOS parts folders by backslashes. After a byte of an unknown encoding, one may be half of a
+/// character instead, as in Shift-JIS and GBK.
+void use_slashes(std::string& name, bool is_known) {
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (name[at] == '\\' && (is_known || at == 0 || is_ascii(name.substr(at - 1, 1))))
+      name[at] = '/';
+  }
+}
+
 }  // namespace
 
 Members list_zip(const std::shared_ptr<const File>& zip, const Entry& archive,
-                 ReadContext& context) {
+                 const std::string& encoding, ReadContext& context) {
   constexpr char kMadeOnDos = 0;
   constexpr char kMadeOnUnix = 3;
   const Directory directory = find_directory(zip, archive.size, context);
@@ -128,8 +166,10 @@ Members list_zip(const std::shared_ptr<const File>& zip, const Entry& archive,
   std::uint64_t count = 0;
   for (; !feed.available().empty(); ++count) {
     const std::string header = checked(feed.take(kCentralHeader.bytes), kCentralHeader, *zip);
-    std::string name = feed.take(u16(header, 28));
-    if (header[5] == kMadeOnDos) std::ranges::replace(name, '\\', '/');
+    const std::string stored_name = feed.take(u16(header, 28));
+    const std::string extra = feed.take(u16(header, 30));
+    std::string name = decoded_name(stored_name, extra, encoding, header[5] == kMadeOnUnix);
+    if (header[5] == kMadeOnDos) use_slashes(name, name == stored_name || !encoding.empty());
     const std::optional<Codec> packing = codec_of(u16(header, 10));
     Entry entry = archive;
     entry.packing = packing.value_or(Codec::none);
@@ -137,7 +177,7 @@ Members list_zip(const std::shared_ptr<const File>& zip, const Entry& archive,
     entry.size = u32(header, 20);
     entry.extracted_size = u32(header, 24);
     entry.offset = u32(header, 42);
-    widen(entry, feed.take(u16(header, 30)));
+    widen(entry, extra);
     feed.take(u16(header, 32));  // the comment
 
     if (name.ends_with('/')) {

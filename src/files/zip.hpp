@@ -13,7 +13,7 @@ namespace mrmpi {
 
 /// Each member's entry is `archive` with the member's place, sizes, CRC and packing.
 Members list_zip(const std::shared_ptr<const File>& zip, const Entry& archive,
-                 ReadContext& context);
+                 const std::string& encoding, ReadContext& context);
 
 /// The member's bytes. Its size and CRC are checked at the end.
 std::unique_ptr<Stream> open_zip_member(const std::shared_ptr<const File>& zip, const Entry& member,

@@ -56,6 +56,8 @@ struct Report {
   double seconds = 0;
   std::uint64_t input_files = 0;
   std::uint64_t hidden_files = 0;
+  /// See Settings::read_as.
+  std::string read_as;
   std::uint64_t parts = 0;
   std::uint64_t memory_bytes = 0;
   /// Whether it continued from a checkpoint.

@@ -79,6 +79,7 @@ std::string summary(const Report& report) {
   text += row("read", fmt::format("{} from {}, {}", format_size(total["bytes_read"]),
                                   format_count(report.input_files, "file"),
                                   format_rate(total["bytes_read"], report.seconds)));
+  if (!report.read_as.empty()) text += row("as", printable(report.read_as));
   if (report.hidden_files > 0) {
     text += row("skipped", fmt::format("{} starting with . or _; --hidden reads them",
                                        format_count(report.hidden_files, "hidden name")));

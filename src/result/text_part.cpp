@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
-#include "files/documents.hpp"
+#include "files/reopener.hpp"
 #include "result/manifest.hpp"
 
 namespace mrmpi {

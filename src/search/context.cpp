@@ -63,7 +63,7 @@ std::vector<MatchingLine> ContextFinder::lines_of(DocumentId document) {
   if (offsets.empty()) return {};
   std::ranges::sort(offsets);
 
-  const Document source = sources_.open(name);
+  const ReopenedFile source = sources_.open(name);
   const FileStamp stamp = index_.documents().stamp(document);
   std::vector<MatchingLine> lines;
   auto next = offsets.begin();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "files/documents.hpp"
+#include "files/reopener.hpp"
 #include "search/ranking.hpp"
 
 namespace mrmpi::search {
@@ -32,7 +32,7 @@ class ContextFinder {
 
   Index& index_;
   std::filesystem::path root_;
-  Documents sources_;
+  Reopener sources_;
   /// By escaped name.
   std::map<std::string, std::vector<std::uint64_t>, std::less<>> offsets_;
 };

@@ -12,9 +12,9 @@ struct NamedQuery {
   Query query;
 };
 
-/// Reads lines `id<TAB>plain text`, from a file that is decoded as a job's input would be. Blank
-/// lines and a header are passed over, and a spreadsheet's quotes are taken off. Any other line
-/// that doesn't fit is an Error.
+/// Reads lines `id<TAB>plain text`, or a Table whose header names the id's column, from a file that
+/// is decoded as a job's input would be. Blank lines are passed over, and a spreadsheet's quotes
+/// are taken off. Any other line that doesn't fit is an Error.
 std::vector<NamedQuery> read_query_file(const std::string& path, Analyzer& analyzer);
 
 }  // namespace mrmpi::search

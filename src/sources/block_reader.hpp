@@ -2,15 +2,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 
 #include "base/limits.hpp"
-#include "files/opener.hpp"
 #include "mrmpi/detail/byte_set.hpp"
 #include "mrmpi/detail/padded.hpp"
 #include "mrmpi/detail/units.hpp"
-#include "sources/file_table.hpp"
+#include "sources/text_cursor.hpp"
 
 namespace mrmpi {
 
@@ -40,8 +38,7 @@ class BlockReader {
   /// `poll` is called often during long reads and skips, and may throw.
   BlockReader(const FileTable& files, RecordRules rules, std::function<void()> poll);
 
-  /// In a file that isn't cuttable, reaching `begin` means decoding all before it, or all after the
-  /// last range if that was read to its end.
+  /// See TextCursor::seek for the cost. Blocks of FileForm::tab_lines end only at an LF.
   void open(std::uint32_t file, std::uint64_t begin, std::uint64_t end);
   /// The next block, never empty and valid until the next call. Opening the file again at a block's
   /// end gives the blocks' remaining records.
@@ -49,11 +46,9 @@ class BlockReader {
 
   /// Whether the file has no records after the range. Call it once next() has given nothing.
   bool at_end_of_file();
-  /// The same for bytes: whether the range goes as far as the text does.
-  bool range_reaches_end();
 
-  /// Stored bytes read so far, over all files.
-  [[nodiscard]] std::uint64_t bytes_read() const { return context_.bytes_read; }
+  /// The readers of other forms of file share it.
+  TextCursor& text() { return text_; }
 
  private:
   // Places are indexes of the buffer. A boundary is a place known to follow a record's whole end.
@@ -68,24 +63,14 @@ class BlockReader {
   void drop(std::size_t count);
   void check_first_record() const;
 
-  const FileTable& files_;
   RecordRules rules_;
   ByteSet separators_;
-  ReadContext context_;
-  Opener opener_;
-  /// Has room for the longest record. Pages cost nothing until one that long comes.
-  std::unique_ptr<char[]> buffer_;  // NOLINT(*-avoid-c-arrays): a vector would touch every page
+  TextCursor text_;
 
-  std::uint32_t file_ = 0;
   std::uint64_t end_ = 0;
   bool has_read_range_ = false;
   /// The buffer starts inside a record that belongs to an earlier range.
   bool in_foreign_record_ = false;
-  /// Null once the text has ended.
-  std::unique_ptr<Stream> text_;
-  /// Where the buffer starts in the text.
-  std::uint64_t offset_ = 0;
-  std::size_t filled_ = 0;
   /// The size of the block last returned.
   std::size_t lent_ = 0;
   /// No place before this one is a boundary, apart from those in the lent block.

@@ -1,13 +1,13 @@
 #include "sources/file_source.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "cluster/world.hpp"
+#include "core/schedule.hpp"
+#include "sources/file_reader.hpp"
+#include "sources/frame_search.hpp"
 #include "sources/unpacker.hpp"
 #include "text/lines.hpp"
-#include "text/scan.hpp"
 
 namespace mrmpi {
 
@@ -19,6 +19,10 @@ constexpr std::uint64_t kStartWeight = 1024;
 constexpr std::uint64_t kMostSplits = std::uint64_t{1} << 31U;
 /// A smaller compressed file isn't worth the ranks' decoding together.
 constexpr std::uint64_t kLeastSharedBytes = 128 * kKiB;
+
+/// A file that needs a Framer is read as a stream if this many like it make a rank's share. A
+/// larger one is worth reading twice, to find where each split's records start.
+constexpr std::uint64_t kStreamsPerShare = 4;
 
 /// How many ranks' shares of the work a compressed file may be before the ranks decode it together.
 double most_shares(Codec codec) { return decodes_quickly(codec) ? 4 : 1.2; }
@@ -35,56 +39,28 @@ std::uint64_t usual_split_bytes(std::uint64_t total_bytes) {
 class FileSource::Reader final : public SplitReader {
  public:
   Reader(const FileSource& source, ReadLimits limits, std::function<void()> poll)
-      : source_(source), blocks_(source.files_, source.rules(limits), std::move(poll)) {}
+      : source_(source), reader_(source.files_, source.settings_, limits, std::move(poll)) {}
 
   Split open(std::uint64_t number) override {
-    file_ = source_.file_of(number);
-    knows_text_ = source_.files_.workload(file_).knows_text;
-    const Split split = source_.split(file_, number);
-    blocks_.open(file_, split.begin, split.end);
-    end_ = {.following = number + 1};
-    line_is_open_ = false;
-    return split;
+    split_ = source_.split(source_.file_of(number), number);
+    split_.header = reader_.open(split_, source_.frame_for(split_));
+    return split_;
   }
 
-  std::optional<RecordBlock> next() override {
-    const std::optional<Block> block = blocks_.next();
-    if (!block) return std::nullopt;
-    text_ = block->text;
-    const std::uint64_t stored =
-        blocks_.bytes_read() - std::exchange(progress_from_, blocks_.bytes_read());
-    const std::uint64_t progress = knows_text_ ? text_.size() : stored;
-    if (source_.settings_.records != Records::lines) {
-      end_.lines += count_line_feeds(text_);
-      line_is_open_ = text_.back() != '\n';
-      return RecordBlock{{&text_, 1}, text_, block->offset, progress};
-    }
-    const std::span<const PaddedView> lines = lines_.split(text_);
-    end_.lines += lines.size();
-    end_.blank_lines += static_cast<std::uint64_t>(std::ranges::count_if(lines, is_blank));
-    return RecordBlock{lines, text_, block->offset, progress};
-  }
+  std::optional<RecordBlock> next() override { return reader_.next(); }
 
   End close() override {
-    if (line_is_open_ && blocks_.at_end_of_file()) ++end_.lines;
-    if (!source_.files_.entry(file_).has_known_size() && blocks_.range_reaches_end()) {
-      end_.following = source_.first_splits_[file_ + 1];
-    }
-    end_.bytes_read = blocks_.bytes_read() - std::exchange(bytes_before_, blocks_.bytes_read());
-    return end_;
+    const std::uint32_t file = split_.file.index;
+    const bool is_last = !source_.files_.entry(file).has_known_size() && reader_.reached_end();
+    End end = reader_.close();
+    end.following = is_last ? source_.first_splits_[file + 1] : split_.number + 1;
+    return end;
   }
 
  private:
   const FileSource& source_;
-  BlockReader blocks_;
-  LineSplitter lines_;
-  std::uint32_t file_ = 0;
-  PaddedView text_;
-  End end_;
-  bool line_is_open_ = false;
-  bool knows_text_ = false;
-  std::uint64_t bytes_before_ = 0;
-  std::uint64_t progress_from_ = 0;
+  FileReader reader_;
+  Split split_;
 };
 
 FileSource::FileSource(World& world, FileTable files, const Settings& settings)
@@ -95,7 +71,9 @@ FileSource::FileSource(World& world, FileTable files, const Settings& settings)
     weight += kStartWeight + files_.likely_text_bytes(file);
     stored_bytes += files_[file].size;
     can_be_cut_ = can_be_cut_ || files_.entry(file).is_plain();
+    has_parquet_ = has_parquet_ || form_of(file) == FileForm::parquet;
   }
+  if (has_parquet_) world.together(load_parquet);
   if (split_bytes_ == kAnySplits) split_bytes_ = usual_split_bytes(weight);
   if (const std::optional<HadoopRules>& hadoop = settings.hadoop) {
     split_bytes_ = std::max(std::min(split_bytes_, stored_bytes / hadoop->wanted_splits),
@@ -109,8 +87,61 @@ FileSource::FileSource(World& world, FileTable files, const Settings& settings)
   }
 }
 
-void FileSource::prepare(World& world, std::span<const Bundle> wanted,
+void FileSource::prepare(World& world, std::span<const Bundle> wanted, ReadLimits limits,
                          const std::function<void(std::uint64_t)>& on_start) {
+  unpack(world, wanted, on_start);
+  find_frames(world, wanted, limits);
+}
+
+void FileSource::find_frames(World& world, std::span<const Bundle> wanted, ReadLimits limits) {
+  if (world.size() == 1) return;
+  const std::uint64_t least_bytes = weight_of(wanted) / world.size() / kStreamsPerShare;
+  std::vector<SplitStart> starts;
+  std::vector<std::pair<std::uint32_t, std::size_t>> counts;
+  for (const Bundle& bundle : wanted) {
+    for (std::uint32_t file = file_of(bundle.splits.begin); first_splits_[file] < bundle.splits.end;
+         ++file) {
+      const Workload workload = files_.workload(file);
+      if (!needs_framer(form_of(file)) || !workload.cuttable || workload.bytes < least_bytes ||
+          (!counts.empty() && counts.back().first == file)) {
+        continue;
+      }
+      const std::uint64_t splits =
+          std::min(splits_of(file), (workload.bytes - 1) / split_bytes_ + 1);
+      for (std::uint64_t index = 1; index < splits; ++index)
+        starts.push_back({file, index * split_bytes_});
+      counts.emplace_back(file, splits - 1);
+    }
+  }
+  if (starts.empty()) return;
+  FileReader reader(files_, settings_, limits, [&] { world.poll(); });
+  const std::vector<std::uint64_t> frames = search_frames(world, starts, reader.framed());
+  for (std::span left = frames; const auto& [file, count] : counts) {
+    frames_[file].assign(left.begin(), left.first(count).end());
+    left = left.subspan(count);
+  }
+}
+
+std::uint64_t FileSource::frame_for(const Split& split) const {
+  const auto found = frames_.find(split.file.index);
+  if (found == frames_.end()) return 0;
+  const std::vector<std::uint64_t>& frames = found->second;
+  const std::size_t known = std::min(split.number - first_splits_[split.file.index], frames.size());
+  return known == 0 ? 0 : frames[known - 1];
+}
+
+Workload FileSource::workload_of(std::uint32_t file) const {
+  Workload workload = files_.workload(file);
+  if (needs_framer(form_of(file)) && !frames_.contains(file)) workload.cuttable = false;
+  return workload;
+}
+
+FileForm FileSource::form_of(std::uint32_t file) const {
+  return form_for(settings_, files_.entry(file));
+}
+
+void FileSource::unpack(World& world, std::span<const Bundle> wanted,
+                        const std::function<void(std::uint64_t)>& on_start) {
   // However little of a stream is wanted, it is decoded from its start.
   std::map<std::uint32_t, std::uint64_t> streams;
   std::uint64_t total_weight = 0;
@@ -143,6 +174,7 @@ std::uint64_t FileSource::splits_of(std::uint32_t file) const {
   if (!line_cuts_.empty()) return line_cuts_[file].size();
   const Entry& entry = files_.entry(file);
   if (entry.keep_whole || (settings_.hadoop && !entry.is_plain())) return 1;
+  if (form_of(file) == FileForm::parquet && !entry.is_plain()) return 1;
   if (!entry.has_known_size()) return std::min(kMostSplits, UINT64_MAX / split_bytes_);
   const std::uint64_t bytes = entry.extracted_size;
   // As on Hadoop, the last split may be a tenth larger than the others.
@@ -154,7 +186,8 @@ std::vector<std::vector<std::uint64_t>> FileSource::cut_by_lines(World& world,
                                                                  std::uint64_t lines) const {
   return world.from_root([&] {
     std::vector<std::vector<std::uint64_t>> cuts(files_.size());
-    BlockReader reader(files_, rules({settings_.memory_bytes / 8}), [&] { world.poll(); });
+    BlockReader reader(files_, {.separators = {}, .limit_bytes = settings_.memory_bytes / 8},
+                       [&] { world.poll(); });
     LineSplitter splitter;
     std::uint64_t most = settings_.memory_bytes / 512;
     for (std::uint32_t file = 0; file < files_.size(); ++file) {
@@ -203,7 +236,7 @@ std::vector<Bundle> FileSource::bundles(std::uint64_t wanted) const {
             last.is_stream || more.is_stream};
   };
   for (std::uint32_t file = 0; file < files_.size(); ++file) {
-    const Workload workload = files_.workload(file);
+    const Workload workload = workload_of(file);
     const SplitRange all = {first_splits_[file], first_splits_[file + 1]};
     if (!workload.cuttable && all.begin < all.end) {
       add({all, workload.bytes, workload.weight + kStartWeight,
@@ -224,34 +257,14 @@ std::vector<Bundle> FileSource::bundles(std::uint64_t wanted) const {
   return bundles;
 }
 
-RecordRules FileSource::rules(ReadLimits limits) const {
-  const bool is_words = settings_.records == Records::word_blocks;
-  return {is_words ? std::optional(settings_.separators) : std::nullopt, limits.record_bytes,
-          limits.block_bytes};
-}
-
 std::unique_ptr<SplitReader> FileSource::reader(ReadLimits limits,
                                                 std::function<void()> poll) const {
   return std::make_unique<Reader>(*this, limits, std::move(poll));
 }
 
 std::uint64_t FileSource::memory_bytes() const {
-  return files_.memory_bytes() + (first_splits_.size() + (line_cuts_.empty() ? 0 : end())) * 8;
-}
-
-/// Only a rank that has read the file from its start could know the line's number. So it is counted
-/// here, unless that would mean reading much of a large file again.
-std::string FileSource::describe(std::uint32_t file, std::uint64_t offset,
-                                 ReadLimits limits) const {
-  const std::string name = printable(files_[file].name);
-  if (offset > 256 * kMiB) return fmt::format("{}, at offset {}", name, offset);
-  BlockReader reader(files_, rules(limits), [] {});
-  reader.open(file, 0, offset);
-  LineSplitter lines;
-  std::uint64_t number = 1;
-  while (const std::optional<Block> block = reader.next())
-    number += lines.split(block->text).size();
-  return fmt::format("{}, line {}", name, number);
+  return files_.memory_bytes() + (has_parquet_ ? kParquetBytes : 0) +
+         (first_splits_.size() + (line_cuts_.empty() ? 0 : end())) * 8;
 }
 
 }  // namespace mrmpi

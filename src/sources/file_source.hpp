@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "core/source.hpp"
 #include "mrmpi/setup.hpp"
-#include "sources/block_reader.hpp"
 #include "sources/file_table.hpp"
 
 namespace mrmpi {
@@ -21,16 +21,14 @@ class FileSource final : public Source {
   FileSource(World& world, FileTable files, const Settings& settings);
 
   [[nodiscard]] const FileTable& files() const override { return files_; }
-  /// Unpacks the compressed files that are too much for one rank.
-  void prepare(World& world, std::span<const Bundle> wanted,
+  /// Makes cuttable the compressed and the framed files that are too much for one rank.
+  void prepare(World& world, std::span<const Bundle> wanted, ReadLimits limits,
                const std::function<void(std::uint64_t)>& on_start) override;
   [[nodiscard]] std::vector<Bundle> bundles(std::uint64_t wanted) const override;
   [[nodiscard]] std::unique_ptr<SplitReader> reader(ReadLimits limits,
                                                     std::function<void()> poll) const override;
   [[nodiscard]] std::uint64_t memory_bytes() const override;
   [[nodiscard]] std::uint64_t fingerprint() const override { return files_.fingerprint(); }
-  [[nodiscard]] std::string describe(std::uint32_t file, std::uint64_t offset,
-                                     ReadLimits limits) const override;
 
   /// Whether a smaller split size would give ranks more to share.
   [[nodiscard]] bool can_be_cut() const { return can_be_cut_; }
@@ -45,17 +43,27 @@ class FileSource final : public Source {
   [[nodiscard]] std::vector<std::vector<std::uint64_t>> cut_by_lines(World& world,
                                                                      std::uint64_t lines) const;
   [[nodiscard]] Split split(std::uint32_t file, std::uint64_t number) const;
-  [[nodiscard]] RecordRules rules(ReadLimits limits) const;
+  [[nodiscard]] FileForm form_of(std::uint32_t file) const;
+  [[nodiscard]] Workload workload_of(std::uint32_t file) const;
+  /// As FramedReader::open takes it.
+  [[nodiscard]] std::uint64_t frame_for(const Split& split) const;
+  // Collective.
+  void unpack(World& world, std::span<const Bundle> wanted,
+              const std::function<void(std::uint64_t)>& on_start);
+  void find_frames(World& world, std::span<const Bundle> wanted, ReadLimits limits);
 
   FileTable files_;
   const Settings& settings_;
 
   std::uint64_t split_bytes_;
   bool can_be_cut_ = false;
+  bool has_parquet_ = false;
   /// For each file, and one more for the end.
   std::vector<std::uint64_t> first_splits_ = {0};
   /// Only with HadoopRules::lines_per_split: for each file, where its splits start.
   std::vector<std::vector<std::uint64_t>> line_cuts_;
+  /// For some files that need a Framer: what search_frames() found for each split after the first.
+  std::map<std::uint32_t, std::vector<std::uint64_t>> frames_;
 };
 
 }  // namespace mrmpi

@@ -1,5 +1,7 @@
 #include "sources/file_table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -8,6 +10,8 @@
 #include "base/hash.hpp"
 #include "cluster/world.hpp"
 #include "mrmpi/detail/units.hpp"
+#include "sources/text_cursor.hpp"
+#include "text/lines.hpp"
 
 namespace mrmpi {
 
@@ -102,6 +106,34 @@ Workload FileTable::workload(std::uint32_t index) const {
 
 std::filesystem::path FileTable::path(std::uint32_t index) const {
   return root() / disk_name_of(entries_[index]);
+}
+
+/// Only a rank that has read the file from its start could know the line's number. So it is counted
+/// here, unless that would mean reading much of a large file again, or a copy that has gone.
+std::string FileTable::describe(std::uint32_t index, std::uint64_t offset) const {
+  const Entry& file = entries_[index];
+  const std::string name = printable(name_of(file));
+  if (file.form == FileForm::parquet) return fmt::format("{}, row {}", name, offset + 1);
+  std::error_code absent;
+  const bool is_copied = file.stand_in != 0 || facts_.stand_ins.find(name_of(file)) != nullptr;
+  if (offset > 256 * kMiB ||
+      (is_copied && (std::filesystem::is_empty(facts_.stand_ins.folder, absent) || absent))) {
+    return fmt::format("{}, at offset {}", name, offset);
+  }
+  TextCursor text(*this, kMiB, [] {});
+  LineSplitter lines;
+  std::uint64_t number = 1;
+  for (text.seek(index, 0); text.fill(std::min(kMiB / 2, offset - text.end()));) {
+    const std::size_t whole = text.end() == offset
+                                  ? text.view().size()
+                                  : text.view().size() - (text.view().back() == '\r' ? 1 : 0);
+    const PaddedView some = text.view().substr(0, whole);
+    number += lines.split(some).size() -
+              (some.empty() || some.back() == '\n' || some.back() == '\r' ? 0 : 1);
+    text.drop(whole);
+  }
+  return fmt::format("{}, line {}{}", name, number,
+                     file.form == FileForm::json ? fmt::format(", at offset {}", offset) : "");
 }
 
 std::uint64_t FileTable::memory_bytes() const {

@@ -47,6 +47,9 @@ class FileTable final : public InputFiles {
     /// See InputOptions.
     bool keeps_repeats = false;
     StandIns stand_ins{};
+    /// The files that were left out as binary, and the first by name.
+    std::uint64_t binary_count = 0;
+    std::string first_binary{};
   };
 
   FileTable() = default;
@@ -63,7 +66,7 @@ class FileTable final : public InputFiles {
   }
   [[nodiscard]] InputFile operator[](std::uint32_t index) const override {
     const Entry& file = entries_[index];
-    return {name_of(file), index, file.name_rank, file.size, file.mtime_ns};
+    return {name_of(file), index, file.name_rank, file.size, file.mtime_ns, file.form};
   }
   [[nodiscard]] InputFile by_name_rank(std::uint32_t name_rank) const override {
     return (*this)[by_name_[name_rank]];
@@ -81,6 +84,7 @@ class FileTable final : public InputFiles {
   [[nodiscard]] const Entry& entry(std::uint32_t index) const { return entries_[index]; }
 
   [[nodiscard]] const std::filesystem::path& root() const override { return facts_.root; }
+  [[nodiscard]] std::string describe(std::uint32_t index, std::uint64_t offset) const override;
   /// How many names were passed over for starting with "." or "_".
   [[nodiscard]] std::uint64_t hidden_count() const { return facts_.hidden_count; }
   /// What the table and the hungriest decoder take from each rank's memory.

@@ -107,6 +107,10 @@ class Listing {
       entry.name_size = static_cast<std::uint16_t>(name.size());
       return append_entry(archives_, entry, name);
     }
+    if (entry.finding == Finding::binary) {
+      if (facts_.binary_count++ == 0 || name < facts_.first_binary) facts_.first_binary = name;
+      return;
+    }
     // Past the budget, only count: the refusal is certain, and has to say how much to give.
     const std::uint64_t held = FileTable::bytes_for(file_count_, name_bytes_) + pending_.bytes();
     is_full_ = is_full_ || held > options_.memory_bytes / 2;
@@ -134,6 +138,7 @@ class Listing {
 
   /// Collective. Gives every rank all that was examined.
   FileTable assemble() {
+    count_binary_files();
     std::array totals = {file_count_, name_bytes_, filter_.hidden_count()};
     world_.sum(totals);
     const auto [files, name_bytes, hidden] = totals;
@@ -159,9 +164,22 @@ class Listing {
     return {std::move(facts_), std::move(entries), std::move(names), &world_};
   }
 
+  /// Collective.
+  void count_binary_files() {
+    facts_.binary_count = world_.sum(facts_.binary_count);
+    if (facts_.binary_count == 0) return;
+    std::vector<std::string> names = world_.all_gather(facts_.first_binary);
+    std::erase(names, "");
+    facts_.first_binary = std::ranges::min(names);
+  }
+
   /// Collective. All ranks have the same totals, and so throw alike.
   void check_totals(std::uint64_t files, std::uint64_t name_bytes, std::uint64_t hidden,
                     std::uint64_t decoder_bytes) const {
+    if (files == 0 && facts_.binary_count > 0) {
+      throw Error(printable(facts_.first_binary) +
+                  " is binary, and the input has no text; convert it");
+    }
     if (files == 0) {
       throw Error(fmt::format(
           "there are no input files in {}; check the INPUT{}{}", printable(facts_.root.native()),

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "files/examiner.hpp"
 #include "sources/file_table.hpp"
 
 namespace mrmpi {
@@ -33,8 +34,7 @@ struct InputOptions {
   bool must_last = false;
   /// --memory. A table and decoder that need over half of it are refused.
   std::uint64_t memory_bytes = 0;
-  /// If set, sees the first 4 KiB of each file's text, and says whether to keep the file whole.
-  std::function<bool(std::string_view head)> keep_whole;
+  HeadQuestions questions;
 };
 
 /// Collective. Lists the inputs once, with the ranks sharing the work. Every rank throws the same

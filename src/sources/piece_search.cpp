@@ -47,7 +47,7 @@ std::vector<std::vector<Piece>> search_pieces(World& world, std::span<const Pack
   world.together([&] {
     for (std::uint64_t index = 0, turn = 0; index < files.size(); ++index) {
       const Packed& file = files[index];
-      if (file.entry.codec == Codec::zlib ||
+      if (file.entry.codec == Codec::zlib || file.entry.codec == Codec::lzw ||
           (file.is_tar && file.entry.size <= total_bytes / world.size()))
         continue;
       std::uint64_t in_vain = 0;

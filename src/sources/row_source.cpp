@@ -140,8 +140,7 @@ std::uint64_t RowSource::fingerprint() const {
   return hash;
 }
 
-std::string RowSource::describe(std::uint32_t file, std::uint64_t offset,
-                                ReadLimits /*limits*/) const {
+std::string RowSource::describe(std::uint32_t file, std::uint64_t offset) const {
   return fmt::format("{} of the step before, at offset {}", std::string_view((*this)[file].name),
                      offset);
 }

@@ -24,8 +24,7 @@ class RowSource final : public Source, private InputFiles {
                                                     std::function<void()> poll) const override;
   [[nodiscard]] std::uint64_t memory_bytes() const override;
   [[nodiscard]] std::uint64_t fingerprint() const override;
-  [[nodiscard]] std::string describe(std::uint32_t file, std::uint64_t offset,
-                                     ReadLimits limits) const override;
+  [[nodiscard]] std::string describe(std::uint32_t file, std::uint64_t offset) const override;
 
  private:
   class Reader;

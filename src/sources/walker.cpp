@@ -40,7 +40,7 @@ Walker::Walker(const InputOptions& options, const std::string& root, const Stand
       filter_(filter),
       context_(context),
       report_(std::move(report)),
-      examiner_(options.encoding, options.keep_whole, context),
+      examiner_(options.encoding, options.questions, context),
       opener_(root, options.encoding, stand_ins, context),
       reads_subfolders_(options.reads_subfolders) {
   if (struct stat status{}; stat(options.output.c_str(), &status) == 0) output_ = status;
@@ -110,23 +110,16 @@ void Walker::visit_file(const Entry& found, std::string_view name, const std::st
     archive.stand_in |= Entry::kUnpacked;
     archive.packing = std::exchange(archive.codec, Codec::none);
     return report_members(
-        examiner_.examine_tar(archive, path, {Codec::none, Container::tar},
-                              stand_ins_.read(*tar, nullptr, 0, tar->size, context_)),
+        examiner_.examine_tar(archive, path,
+                              *stand_ins_.read(*tar, nullptr, 0, tar->size, context_)),
         name, path);
   }
   opener_.close();
   const std::shared_ptr<const File> file = opener_.open_file(found, name);
   Entry entry = entry_for(*file);
   entry.stand_in = found.stand_in;
-  if (found.finding != Finding::large_archive && entry.size >= kLargeArchiveBytes) {
-    const Format format = examiner_.format_of_file(file, entry, path);
-    if (format.container == Container::tar && format.codec != Codec::none) {
-      entry.codec = format.codec;
-      entry.finding = Finding::large_archive;
-      return report_(entry, name);
-    }
-  }
-  const std::variant<Entry, Members> examined = examiner_.examine_file(file, entry, path);
+  const std::variant<Entry, Members> examined = examiner_.examine_file(
+      file, entry, path, found.finding == Finding::large_archive ? UINT64_MAX : kLargeArchiveBytes);
   if (const auto* document = std::get_if<Entry>(&examined)) return report_(*document, name);
   report_members(std::get<Members>(examined), name, path);
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
+#include "files/format.hpp"
 #include "mrmpi/detail/byte_set.hpp"
 #include "mrmpi/detail/padded.hpp"
 #include "text/scan.hpp"
@@ -36,6 +38,24 @@ inline PaddedView trim(PaddedView text) {
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   return text;
+}
+
+/// Whether the two are the same but for the case of ASCII letters.
+inline bool same_but_for_case(std::string_view a, std::string_view b) {
+  const auto lower = [](char byte) {
+    return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
+  };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+inline bool is_all_digits(std::string_view text) {
+  return !text.empty() &&
+         std::ranges::all_of(text, [](char byte) { return byte >= '0' && byte <= '9'; });
+}
+
+/// Files that have been joined may each start with a BOM.
+inline PaddedView without_bom(PaddedView line) {
+  return line.starts_with(kUtf8Bom) ? line.substr(kUtf8Bom.size()) : line;
 }
 
 inline bool is_blank(PaddedView text) {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "files/documents.hpp"
 #include "files/format.hpp"
+#include "files/reopener.hpp"
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"
 #include "text/lines.hpp"
@@ -45,7 +45,7 @@ void read_lines(Stream& text, std::string_view path, const LineUse& use,
 
 void read_lines(const std::string& path, const LineUse& use, std::uint64_t limit_bytes) {
   const std::filesystem::path full = std::filesystem::absolute(path);
-  Documents folder(full.parent_path(), "");
+  Reopener folder(full.parent_path(), "");
   read_lines(*folder.open(full.filename().native()).text, path, use, limit_bytes);
 }
 

@@ -25,7 +25,7 @@ using LineUse = std::function<bool(const SourceLine&)>;
 void read_lines(Stream& text, std::string_view path, const LineUse& use,
                 std::uint64_t limit_bytes = kLineLimitBytes);
 
-/// The same for a regular file, which is decoded as its extension and BOM say.
+/// The same for a regular file, which is decoded as its first bytes say.
 void read_lines(const std::string& path, const LineUse& use,
                 std::uint64_t limit_bytes = kLineLimitBytes);
 

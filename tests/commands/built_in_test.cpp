@@ -102,7 +102,7 @@ TEST_CASE("a repeated id adds up in counts, and is refused in offsets") {
 
   const Result result = run_job(3, {"invertedindex", "--documents", "lines", input, dir / "out"});
   CHECK(result.status == 1);
-  CHECK_THAT(result.err, ContainsSubstring("the id \"b\" is on 2 lines"));
+  CHECK_THAT(result.err, ContainsSubstring("the id \"b\" is in f, line 1 and again in f, line 4"));
   CHECK_FALSE(fs::exists(dir / "out"));
 }
 

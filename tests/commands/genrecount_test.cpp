@@ -58,10 +58,26 @@ TEST_CASE("genrecount reads movies.csv as spreadsheets save it") {
   CHECK(count_genres(table).lines == Lines{"Drama\t1", "War\t2"});
 }
 
-TEST_CASE("genrecount fails if a stray quote swallows a table") {
-  const Result run = count_genres("title,genres\nA,War\n\"B,War\n" + repeat("C,War\n", 20)).run;
-  CHECK(run.status == 1);
-  CHECK_THAT(run.err, ContainsSubstring("21"));
+TEST_CASE("genrecount reads the genres however they are listed") {
+  const std::string input =
+      GENERATE(as<std::string>{}, "MovieID::Title::Genres\n1::A::War|Drama\n2::B::War\n",
+               "1|A "
+               "(1995)|01-Jan-1995||http://"
+               "a|0|0|0|0|0|0|0|0|1|0|0|0|0|0|0|0|0|1|0\r\n2|B::C|||x|0|0|0|0|0|0|0|0|0|0|0|0|0|0|"
+               "0|0|0|1|0\r\n",
+               "tconst\ttitle\tgenres\n1\t\"Open\tWar,Drama\n2\tB\t\\N\n3\t12\"\tWar\n",
+               "title,genres\n\"A,War|Drama\nB,War\n\"C\",\n",
+               "title,genre\nA,\"['War', 'Drama']\"\nB,['War']\nC,[]\n",
+               "title,genres\nA,\"[{\"\"id\"\": 1, \"\"name\"\": \"\"War\"\"}, {'name': "
+               "'Drama'}]\"\nB,\"[{'id': 1, 'name': 'War'}]\"\n");
+  const Counted counted = count_genres(input);
+  CHECK(counted.lines == Lines{"Drama\t1", "War\t2"});
+  CHECK_THAT(counted.run.err, !ContainsSubstring("warning"));
+}
+
+TEST_CASE("genrecount refuses a list that names no genres") {
+  CHECK_THAT(count_genres("title,genres\nA,\"[28, 12]\"\n").run.err,
+             ContainsSubstring("[28, 12] aren't a list of plain names"));
 }
 
 TEST_CASE("genrecount counts more distinct lists than it holds at once") {

@@ -32,10 +32,6 @@ class Scattered final : public Source {
   }
   [[nodiscard]] std::uint64_t memory_bytes() const override { return 0; }
   [[nodiscard]] std::uint64_t fingerprint() const override { return 0; }
-  [[nodiscard]] std::string describe(std::uint32_t /*file*/, std::uint64_t /*offset*/,
-                                     ReadLimits /*limits*/) const override {
-    return {};
-  }
 
  private:
   const Source& source_;
@@ -77,12 +73,14 @@ TEST_CASE("splits that are mapped in any order on any ranks give the same bytes"
   Settings defaults;
   defaults.memory_bytes = 64 * kMiB;
   defaults.job_bytes = 4 * kMiB;
-  const Settings settings = static_cast<AnyJob&>(job).make_settings(defaults);
+  Settings settings = static_cast<AnyJob&>(job).make_settings(defaults);
 
   InputOptions input;
   input.paths = {world().broadcast(dir.path())};
   input.memory_bytes = settings.memory_bytes;
-  const FileSource files(world(), list_inputs(world(), input), settings);
+  FileTable table = list_inputs(world(), input);
+  static_cast<AnyJob&>(job).fit_to_input(&table, settings);
+  const FileSource files(world(), std::move(table), settings);
 
   Scattered source(files, seed);
   MemorySink sink;

@@ -83,5 +83,5 @@ TEST_CASE("an option's file that only one rank lacks ends the job") {
                    kTestJobsProgram, job.dir / "stopwords", job.dir / "input", job.out})
           .wait();
   CHECK(result.status == 1);
-  CHECK(occurrences(result.err, "stopwords-1: No such file") == 1);
+  CHECK(occurrences(result.err, "stopwords-1, and the only") == 1);
 }

@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "files/documents.hpp"
+#include "files/reopener.hpp"
 #include "input/packing.hpp"
 #include "input/reading.hpp"
 #include "support/catch.hpp"
@@ -87,7 +87,7 @@ TEST_CASE("hidden and excluded members are left out, and needn't be readable") {
   Archive archive(EACH_ARCHIVE, {{"keep", "1"},
                                  {"__MACOSX/a", "2"},
                                  {"__MACOSX/b", "3"},
-                                 {"sub/bad.gz", "not gzip"},
+                                 {"sub/bad.gz", "\xff not gzip"},
                                  {"sub/inner.zip", archived({{"m", "4"}}, "zip")}});
   archive.options.exclude = {"*.gz"};
   CHECK_THROWS_WITH(archive.texts(), ContainsSubstring("inner.zip is an archive inside"));
@@ -140,7 +140,7 @@ TEST_CASE("reading every member costs one pass") {
   for (std::uint32_t index = 0; index < 600; ++index) {
     REQUIRE(read_text(reader, index).size() == 2000);
   }
-  CHECK(reader.bytes_read() < 2 * std::filesystem::file_size(archive.options.paths[0]));
+  CHECK(reader.text().bytes_read() < 2 * std::filesystem::file_size(archive.options.paths[0]));
 }
 
 TEST_CASE("a damaged archive never gives wrong text") {
@@ -169,7 +169,7 @@ TEST_CASE("documents open by name without a table") {
   const Archive archive(
       EACH_ARCHIVE, {{"d/m.xz", compressed("Am\xe9lie", "xz")}, {"l", "d", Type::symbolic_link}});
   archive.dir.write("sub/wide", "\xfe\xff\0x"s);
-  Documents documents(archive.dir.path(), "latin1");
+  Reopener documents(archive.dir.path(), "latin1");
   CHECK(documents.open(archive.name + "/d/m.xz").text->take(99) == "Amélie");
   CHECK(documents.open("sub/wide").text->take(99) == "\xef\xbb\xbfx");
   CHECK(documents.open(archive.name + "/l/m.xz").mtime_ns ==

@@ -122,11 +122,11 @@ TEST_CASE("a huge line costs neither memory nor time") {
   BlockReader reader = line_reader(files);
   SECTION("its owner refuses it") {
     CHECK_THROWS_WITH(read_text(reader, 0), ContainsSubstring("line at offset 6"));
-    CHECK(reader.bytes_read() < kMiB + 200 * kKiB);
+    CHECK(reader.text().bytes_read() < kMiB + 200 * kKiB);
   }
   SECTION("a range inside it owns nothing") {
     CHECK(read_text(reader, 0, 50 * kGiB, 50 * kGiB + 2 * kMiB).empty());
-    CHECK(reader.bytes_read() < 2 * kMiB + 200);
+    CHECK(reader.text().bytes_read() < 2 * kMiB + 200);
   }
 }
 
@@ -136,7 +136,7 @@ TEST_CASE("little is read past a range's end") {
   const std::uint64_t size = GENERATE(1000U, 65536U, 300'000U);
   BlockReader reader = line_reader(files);
   read_text(reader, 0, 5000, 5000 + size);
-  CHECK(reader.bytes_read() < size + 300);
+  CHECK(reader.text().bytes_read() < size + 300);
 }
 
 TEST_CASE("a file is read to its listed size, and fails if it has shrunk") {

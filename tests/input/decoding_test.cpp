@@ -65,24 +65,15 @@ TEST_CASE("an empty file is fine whatever its name") {
   CHECK(outcome(dir, GENERATE("f.gz", "f.xz", "f.tar", "f.tgz", "f.zip", "f.lz4"), "").empty());
 }
 
-TEST_CASE("a signature has to agree with the name") {
+TEST_CASE("text that starts a little like a signature is text") {
   const TempDir dir;
   const std::string gzip = compressed("text", "gz");
   const auto listing = [&](const std::string& name, const std::string& bytes) {
     return list_alone(inputs({dir.write(name, bytes)}));
   };
   CHECK(outcome(dir, "f.GZ", gzip) == "text");
-  CHECK_THROWS_WITH(listing("f.txt", gzip), ContainsSubstring("f.txt is gzip data"));
-  CHECK_THROWS_WITH(listing("f.xz", gzip), ContainsSubstring("f.xz is gzip data"));
-  CHECK_THROWS_WITH(listing("f.tar", gzip), ContainsSubstring("f.tar is gzip data"));
-  CHECK_THROWS_WITH(listing("f.gz", "text"), ContainsSubstring("f.gz isn't gzip data"));
-  CHECK_THROWS_WITH(listing("f.zip", "text"), ContainsSubstring("f.zip isn't zip data"));
   CHECK_THROWS_WITH(listing("f.gz", compressed(gzip, "gz")), ContainsSubstring("holds gzip data"));
-  CHECK_THROWS_WITH(listing("f.gz", archived({{"a"}}, "tar.gz")), ContainsSubstring("put .tar"));
   CHECK_THROWS_WITH(listing("f", "\x04\x22\x4d\x18..."), ContainsSubstring("f is lz4 data"));
-  for (const char* name : {"f.lz4", "f.snappy", "f.7z", "f.PARQUET", "f.zip.gz"}) {
-    CHECK_THROWS_WITH(listing(name, "bytes"), ContainsSubstring(name + " is in a format"s));
-  }
   for (const char* text : {"BZh is a word", "BZh9 too", "PK dick", "PAR1 gene", "7z tool"}) {
     CHECK(outcome(dir, "f.txt", text) == text);
   }

@@ -116,7 +116,8 @@ TEST_CASE("folders that each link twice to the next are refused") {
 }
 
 TEST_CASE("every rank gets the same error for an input that can't be read") {
-  Tree tree({"good", "hidden/_x", "bad/f.gz"}, [](const TempDir& dir) {
+  Tree tree({"good", "hidden/_x"}, [](const TempDir& dir) {
+    dir.write("bad/f.gz", "\xff");
     fs::create_directories(dir / "links");
     fs::create_symlink("nowhere", dir / "links/dangling");
     fs::create_directories(dir / "pipes");
@@ -127,7 +128,7 @@ TEST_CASE("every rank gets the same error for an input that can't be read") {
   CHECK_THROWS_WITH(tree.list({"links"}), ContainsSubstring("link " + tree / "links/dangling"));
   CHECK_THROWS_WITH(tree.list({"pipes"}), ContainsSubstring("pipe is a pipe"));
   CHECK_THROWS_WITH(tree.list({"hidden"}), ContainsSubstring("--hidden"));
-  CHECK_THROWS_WITH(tree.list({"good", "bad"}), ContainsSubstring("f.gz isn't gzip"));
+  CHECK_THROWS_WITH(tree.list({"good", "bad"}), ContainsSubstring("f.gz isn't .gz"));
   tree.options.encoding = "klingon";
   CHECK_THROWS_AS(tree.list({"good"}), UsageError);
 }
@@ -142,7 +143,7 @@ TEST_CASE("the ranks share a flat folder and a zip evenly") {
   }
   Tree tree(files, [&](const TempDir& dir) { dir.write("z.zip", archived(members, "zip")); });
   std::uint64_t examined = 0;
-  tree.options.keep_whole = [&](std::string_view head) {
+  tree.options.questions.keep_whole = [&](std::string_view head) {
     return ++examined > 0 && head == "whole";
   };
 

@@ -32,6 +32,7 @@ inline FileTable list_alone(const InputOptions& options) {
   std::string names;
   ReadContext context{.memory_bytes = options.memory_bytes};
   Walker walker(options, root, none, filter, context, [&](Entry entry, std::string_view name) {
+    if (entry.finding == Finding::binary) return;
     if (entry.finding != Finding::examined) return pending.push(entry, name);
     entry.name_start = static_cast<std::uint32_t>(names.size());
     entry.name_size = static_cast<std::uint16_t>(name.size());

@@ -25,7 +25,7 @@ TEST_CASE("progress through any kind of file adds up to the total that was annou
   input.memory_bytes = 64 * kMiB;
   const Settings settings;
   FileSource source(world(), list_inputs(world(), input), settings);
-  source.prepare(world(), source.bundles(10), [](std::uint64_t /*bytes*/) {});
+  source.prepare(world(), source.bundles(10), {kMiB}, [](std::uint64_t /*bytes*/) {});
 
   std::uint64_t progress = 0;
   const std::unique_ptr<SplitReader> reader = source.reader({kMiB}, [] {});

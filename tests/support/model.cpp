@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <regex>
+#include "base/limits.hpp"
+#include "documents/tab_lines.hpp"
 
 namespace mrmpi::test {
 
@@ -42,17 +45,35 @@ void add(std::string& line, std::string_view between, const std::string& posting
   line.append(line.empty() ? "" : between).append(posting);
 }
 
+/// `text` with a space for each CR that is inside a document.
+std::string without_stray_crs(std::string text) {
+  if (form_of_tab_lines(text.substr(0, kHeadBytes)) != FileForm::tab_lines) return text;
+  static const std::regex id_and_tab("[^ \t\n\v\f\r]+\t");
+  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
+    const auto rest = text.cbegin() + static_cast<std::ptrdiff_t>(at) + 1;
+    const std::size_t last = text.find_last_not_of(" \t\v\f", at - 1);
+    const bool follows_text =
+        at > 0 && last != std::string::npos && text[last] != '\n' && text[last] != '\r';
+    if (follows_text &&
+        !std::regex_search(rest, text.cend(), id_and_tab, std::regex_constants::match_continuous))
+      text[at] = ' ';
+  }
+  return text;
+}
+
 Lines frequencies(const Corpus& corpus) {
   std::map<std::string, std::map<std::string, int>> counts;
   for (const auto& file : corpus) {
-    split(file.second, "\r\n", [&](const std::string& line, std::size_t /*offset*/) {
-      const std::size_t tab = line.find('\t');
-      std::string id = line.substr(0, tab);
-      id.erase(id.find_last_not_of(kSpace) + 1).erase(0, id.find_first_not_of(kSpace));
-      if (tab == std::string::npos || id.empty()) return;
-      split(line.substr(tab), kSpace,
-            [&](const std::string& word, std::size_t /*offset*/) { ++counts[lower(word)][id]; });
-    });
+    split(without_stray_crs(file.second), "\r\n",
+          [&](const std::string& line, std::size_t /*offset*/) {
+            const std::size_t tab = line.find('\t');
+            std::string id = line.substr(0, tab);
+            id.erase(id.find_last_not_of(kSpace) + 1).erase(0, id.find_first_not_of(kSpace));
+            if (tab == std::string::npos || id.empty()) return;
+            split(line.substr(tab), kSpace, [&](const std::string& word, std::size_t /*offset*/) {
+              ++counts[lower(word)][id];
+            });
+          });
   }
   Lines lines;
   for (const auto& [word, documents] : counts) {

@@ -42,6 +42,8 @@ class AnyJob {
 
   // The engine calls these, and Job implements them.
   virtual Settings make_settings(const Settings& defaults) { return defaults; }
+  /// Called once the input has been listed. `files` is null after the first step of a chain.
+  virtual void fit_to_input(const InputFiles* /*files*/, Settings& /*settings*/) {}
   virtual void run_map(MapTask& task) = 0;
   virtual void run_combine(KeyGroups& /*groups*/, MapTask& /*task*/) {}
   virtual void run_reduce(ReduceTask& task) = 0;

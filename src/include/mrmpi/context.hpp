@@ -10,6 +10,23 @@
 
 namespace mrmpi {
 
+/// What a file's records are. A job tells it with Settings::form_of.
+enum class FileForm : std::uint8_t {
+  /// Whatever Settings::records says.
+  text,
+  /// Lines `id<TAB>text`, in which a lone CR is text unless such a line follows it.
+  tab_lines,
+  /// Rows with RFC 4180's quoting, under a header.
+  table,
+  /// Lines that each hold a JSON object.
+  json_lines,
+  /// JSON objects in any other layout.
+  json,
+  trec,
+  wet,
+  parquet,
+};
+
 /// A file of the input, or a member of an archive. In a chain, a part of the step before.
 struct InputFile {
   /// Its path below the deepest folder common to all INPUTs.
@@ -21,6 +38,7 @@ struct InputFile {
   /// Bytes as stored, before any decoding.
   std::uint64_t size = 0;
   std::int64_t mtime_ns = 0;
+  FileForm form = FileForm::text;
 };
 
 /// All of a job's input files. Every rank sees the same.
@@ -33,12 +51,17 @@ class InputFiles {
   [[nodiscard]] virtual PaddedView name_at_rank(std::uint32_t name_rank) const = 0;
   /// The absolute folder that names are relative to. Empty after the first step of a chain.
   [[nodiscard]] virtual const std::filesystem::path& root() const = 0;
+  /// A record's place, for a message: "a.tsv, line 7". It may read much of the file.
+  [[nodiscard]] virtual std::string describe(std::uint32_t index, std::uint64_t offset) const = 0;
 
  protected:
   ~InputFiles() = default;
 };
 
 using Counters = std::map<std::string, std::uint64_t, std::less<>>;
+
+/// Starts the name of a counter that carries a warning to the first rank.
+inline constexpr std::string_view kWarningMark = "\1";
 
 /// The engine's side of a Context.
 struct Task {
@@ -58,6 +81,11 @@ class Context {
   [[nodiscard]] std::uint64_t& counter(std::string_view name) const {
     const auto found = task_.counters.find(name);
     return found != task_.counters.end() ? found->second : task_.counters[std::string(name)];
+  }
+  /// Has a warning printed when the step ends. Of those that agree up to their first colon, only
+  /// one is printed. Each different one takes memory until then.
+  void warn(std::string_view message) const {
+    counter(std::string(kWarningMark).append(message)) = 1;
   }
   [[nodiscard]] const InputFiles& files() const { return task_.files; }
   [[nodiscard]] std::uint32_t parts() const { return task_.parts; }

@@ -20,6 +20,8 @@ struct Split {
   std::uint64_t end = 0;
   /// Numbers rise in input order, and are consecutive within a file.
   std::uint64_t number = 0;
+  /// Of a table or a Parquet file: what names its columns. It lasts as long as the split.
+  PaddedView header{};
 };
 
 /// What map() is given. The views last until it returns.
@@ -55,8 +57,8 @@ class MapTask : public Task {
     };
     return address(text) - address(record_.text) < record_.text.size();
   }
-  /// Counts the line at this offset of the split's file as unreadable.
-  virtual void skip(std::uint64_t offset) = 0;
+  /// Counts the record at this offset of the split's file as unreadable.
+  virtual void skip(std::uint64_t offset, std::string_view fault) = 0;
 
   PairBatch& batch;
   Split split;
@@ -108,8 +110,9 @@ class TypedEmitter : public Context {
     if (map_only_text_ == nullptr) add(key, value, /*is_side=*/true);
   }
 
-  /// Counts a line that the job can't read. Too many fail the job: see --max-skipped.
-  void skip(const Record& line) { task_.skip(line.offset); }
+  /// Counts a line that the job can't read. Too many fail the job: see --max-skipped. The message
+  /// gives the first one's `fault`, as in "it has no tab".
+  void skip(const Record& line, std::string_view fault = {}) { task_.skip(line.offset, fault); }
   /// Adds to a count for this split. With Output::tally_before, reduce can then number things from
   /// the start of their file, though the file was cut.
   void tally(std::uint64_t count) { task_.tally += count; }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "mrmpi/context.hpp"
 #include "mrmpi/detail/byte_set.hpp"
 #include "mrmpi/detail/codec.hpp"
 #include "mrmpi/detail/units.hpp"
@@ -80,6 +81,14 @@ struct Settings {
   std::map<std::string, std::string> properties;
 
   // Few jobs need the rest.
+
+  /// If set, sees the name and the first 4 KiB of each file, and says what its records are.
+  std::function<FileForm(std::string_view name, std::string_view head)> form_of;
+  /// The columns that the job may read. A table's header is known by one of them, and a Parquet
+  /// file's others are left unread.
+  std::vector<std::string> headings;
+  /// If set, the summary says that the input was read as this.
+  std::string read_as;
 
   /// Each split's pairs are sorted and go through Job::combine_split.
   bool combines_splits = false;

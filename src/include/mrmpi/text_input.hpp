@@ -25,10 +25,15 @@ struct TokenRules {
 
 /// What a document is. The strings are spelled as on the command line.
 struct DocumentRules {
+  /// For files whose names don't tell.
   std::string documents = "files";
-  /// Empty if lines carry no id.
-  std::string id_field = "id";
-  std::string text_field = "text";
+  /// The first of these that a record has is its id. With none, the usual names are tried; with
+  /// one that is empty, documents are named by their place.
+  std::vector<std::string> id_fields{};
+  /// With none, the title and the first of the usual names.
+  std::vector<std::string> text_fields{};
+  /// If false, .csv and .tsv files are plain text unless an option says otherwise.
+  bool reads_tables = true;
 };
 
 struct Word {
@@ -96,11 +101,13 @@ class Words {
 
 /// A document. With TextInput::independent_words, it may be only a piece of a file.
 struct Text {
-  /// The line's id, or the file's name.
+  /// The record's id, or the file's name.
   PaddedView document;
   /// Where it starts in its document. A word's own offset counts from here.
   std::uint64_t offset;
   Words words;
+  /// Where its record starts in its file. See InputFiles::describe.
+  std::uint64_t place = 0;
 };
 
 /// Turns records into documents and words, as the command line says.
@@ -116,32 +123,36 @@ class TextInput {
   /// a file, which map() gets in pieces, and a word's text lasts only until the next word.
   bool independent_words = false;
 
-  [[nodiscard]] bool documents_are_files() const { return documents.documents == "files"; }
+  /// It is settled once the input has been listed, which is after configure().
+  [[nodiscard]] bool documents_are_files() const { return are_files_; }
 
   // TextJob calls the rest.
 
   Options options();
-  /// These adjust the settings before and after the job's configure().
+  /// These adjust the settings before the job's configure(), and once the input is known.
   Settings prepare(Settings settings);
-  Settings complete(Settings settings);
+  void complete(const InputFiles* files, Settings& settings);
   [[nodiscard]] bool maps_whole_files() const {
     return documents_are_files() && !independent_words;
   }
   /// All of the task's records as one text.
   Text read_file(MapTask& task);
-  /// Nothing for a line that is blank, or that it tells the task to skip.
+  void start_split(MapTask& task);
+  /// Nothing for a record that is blank, or that it tells the task to skip.
   std::optional<Text> read(const Record& record, MapTask& task);
 
  private:
   friend class Words;
   struct State;
 
+  void settle_kind(const InputFiles* files, Settings& settings);
   /// Empty only at the end of the text.
   const WordBatch& next_words();
   /// Throws if the text's words have been read before.
   void begin_words();
 
   std::unique_ptr<State> state_;
+  bool are_files_ = true;
 };
 
 inline Words::Iterator Words::begin() const {

@@ -22,13 +22,18 @@ class TextJob : public Job<K, V, S> {
  protected:
   TextInput input;
 
+  void fit_to_input(const InputFiles* files, Settings& settings) override {
+    input.complete(files, settings);
+  }
+
  private:
   Settings make_settings(const Settings& defaults) final {
-    return input.complete(Job<K, V, S>::make_settings(input.prepare(defaults)));
+    return Job<K, V, S>::make_settings(input.prepare(defaults));
   }
 
   void map_records(MapTask& task, Emitter& out) final {
     if (input.maps_whole_files()) return map(input.read_file(task), out);
+    input.start_split(task);
     while (const Record* record = task.next_record()) {
       if (const std::optional<Text> text = input.read(*record, task)) map(*text, out);
     }

@@ -14,7 +14,7 @@
 
 namespace mrmpi {
 
-struct Document {
+struct ReopenedFile {
   /// Its text from offset 0 as jobs count it, so with any BOM as three bytes.
   std::unique_ptr<Stream> text;
   /// As in InputFile.
@@ -23,14 +23,14 @@ struct Document {
 };
 
 /// Opens a job's input files again by name.
-class Documents {
+class Reopener {
  public:
   /// `root` is FileTable::root() and `encoding` is --encoding.
-  Documents(const std::filesystem::path& root, const std::string& encoding);
+  Reopener(const std::filesystem::path& root, const std::string& encoding);
 
   /// Throws an Error if there is no such document. Its text must be gone before the next call.
   /// An archive is listed once for a run of its members.
-  Document open(std::string_view name);
+  ReopenedFile open(std::string_view name);
 
  private:
   Entry locate(std::string_view name);

@@ -1,4 +1,4 @@
-#include "files/documents.hpp"
+#include "files/reopener.hpp"
 
 #include <utility>
 
@@ -30,19 +30,21 @@ class DecompressedFile final : public Stream {
 
 }  // namespace
 
-Documents::Documents(const fs::path& root, const std::string& encoding)
+Reopener::Reopener(const fs::path& root, const std::string& encoding)
     : examiner_(checked_encoding(encoding), {}, context_),
       opener_(root, encoding, no_stand_ins_, context_) {}
 
-Document Documents::open(std::string_view name) {
+ReopenedFile Reopener::open(std::string_view name) {
   Entry entry = locate(name);
   if (entry.finding == Finding::member) {
     entry = examiner_.examine(entry, opener_.path_of(name), opener_.open_bytes(entry, name));
   }
+  if (entry.finding == Finding::binary)
+    throw Error(printable(opener_.path_of(name)) + " is binary, and no text");
   return {opener_.open_text(entry, name), entry.size, entry.mtime_ns};
 }
 
-Entry Documents::locate(std::string_view name) {
+Entry Reopener::locate(std::string_view name) {
   std::size_t end = name.find('/');
   std::error_code ignored;
   while (end != name.npos && fs::is_directory(opener_.path_of(name.substr(0, end)), ignored)) {

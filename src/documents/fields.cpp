@@ -1,0 +1,103 @@
+#include "documents/fields.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "mrmpi/detail/error.hpp"
+#include "text/lines.hpp"
+
+namespace mrmpi {
+
+namespace {
+
+std::string either(std::span<const std::string> names) {
+  return printable(fmt::format("{}", fmt::join(names, " or ")));
+}
+
+}  // namespace
+
+bool names_any(std::string_view name, std::span<const std::string> names) {
+  return std::ranges::any_of(names,
+                             [&](std::string_view each) { return same_but_for_case(name, each); });
+}
+
+Fields::Fields(const DocumentRules& rules)
+    : names_(rules.id_fields),
+      needs_id_(!rules.id_fields.empty() && !names_by_place(rules)),
+      has_usual_text_(rules.text_fields.empty()) {
+  if (names_.empty()) names_ = {"id", "_id", "docid", "doc_id", "docno", "pid"};
+  if (names_by_place(rules)) names_.clear();
+  ids_ = names_.size();
+  if (has_usual_text_)
+    names_.insert(names_.end(), {"title", "text", "contents", "content", "body", "passage"});
+  for (const std::string& name : rules.text_fields) {
+    if (!names_any(name, text_names())) names_.push_back(name);
+  }
+  if (names_.size() >= std::numeric_limits<Roles>::digits) {
+    throw UsageError("--id-field and --text-field name too many fields; give at most 50");
+  }
+}
+
+Fields::Roles Fields::roles_of(std::string_view name) const {
+  Roles roles = 0;
+  for (std::size_t i = 0; i < names_.size(); ++i) {
+    if (same_but_for_case(name, names_[i])) roles |= Roles{1} << i;
+  }
+  return roles;
+}
+
+std::vector<Fields::Roles> Fields::roles_of_columns(std::span<const std::string> columns) const {
+  std::vector<Roles> roles;
+  Roles all = 0;
+  for (const std::string& column : columns) all |= roles.emplace_back(roles_of(column));
+  const auto refuse = [&](std::span<const std::string> missing, std::string_view cure) {
+    throw Error(fmt::format("there is no column {}, only {}; {}", either(missing),
+                            printable(fmt::format("{}", fmt::join(columns, ", ")), 300), cure));
+  };
+  if (needs_id_ && all == text_roles(all)) refuse(id_names(), "check --id-field");
+  if (has_usual_text_ && text_roles(all) == 0) {
+    refuse(text_names(),
+           "name the text's with --text-field, or say what the file is with --documents");
+  }
+  for (std::size_t i = ids_; i < names_.size() && !has_usual_text_; ++i) {
+    if ((all >> i & 1U) == 0) refuse(names().subspan(i, 1), "check --text-field");
+  }
+  return roles;
+}
+
+PaddedView Fields::find_id() const {
+  for (Roles left = present_ ^ text_roles(present_); left != 0; left &= left - 1) {
+    for (const auto& [roles, value] : values_) {
+      if ((roles & left & -left) != 0 && !is_blank(value)) return trim(value);
+    }
+  }
+  return {};
+}
+
+void Fields::finish(Document& document) const {
+  document.id = find_id();
+  Roles wanted = text_roles(present_);
+  if (wanted == 0 || (needs_id_ && document.id.empty())) {
+    document.fault = "it has no " + either(wanted == 0 ? text_names() : id_names());
+    return;
+  }
+  if (has_usual_text_) {
+    const Roles title = wanted & Roles{1} << ids_;
+    const Roles bodies = wanted ^ title;
+    wanted = title | (bodies & -bodies);
+    if (bodies == 0) {
+      document.warning =
+          "some documents have a title, but no text, contents, content, body or passage; name "
+          "their other fields with --text-field";
+    }
+  }
+  for (; wanted != 0; wanted &= wanted - 1) {
+    for (const auto& [roles, value] : values_) {
+      if ((roles & wanted & -wanted) != 0) document.fields.push_back(value);
+    }
+  }
+}
+
+}  // namespace mrmpi

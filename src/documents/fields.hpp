@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "documents/parser.hpp"
+
+namespace mrmpi {
+
+/// Whether `name` is one of `names`, whatever the case of its ASCII letters.
+bool names_any(std::string_view name, std::span<const std::string> names);
+
+/// Whether the rules name each document by its place.
+inline bool names_by_place(const DocumentRules& rules) {
+  return !rules.id_fields.empty() && rules.id_fields[0].empty();
+}
+
+/// Picks a document's id and text from the named values of a record: JSON's fields, or a row's
+/// cells.
+class Fields {
+ public:
+  /// Bit i is set if a value has names()[i].
+  using Roles = std::uint64_t;
+
+  explicit Fields(const DocumentRules& rules);
+
+  /// All that may matter: those for the id, and then those for the text.
+  [[nodiscard]] std::span<const std::string> names() const { return names_; }
+  [[nodiscard]] std::span<const std::string> id_names() const { return names().first(ids_); }
+  [[nodiscard]] std::span<const std::string> text_names() const { return names().subspan(ids_); }
+  [[nodiscard]] Roles roles_of(std::string_view name) const;
+  [[nodiscard]] Roles text_roles(Roles roles) const { return roles >> ids_ << ids_; }
+  /// The roles of each of a table's columns. Throws if one that the rules need is missing.
+  [[nodiscard]] std::vector<Roles> roles_of_columns(std::span<const std::string> columns) const;
+
+  void start() {
+    values_.clear();
+    present_ = 0;
+  }
+  /// A list gives several values with the same roles. A null gives none.
+  void add(Roles roles, PaddedView value) {
+    if (roles == 0) return;
+    values_.emplace_back(roles, value);
+    present_ |= roles;
+  }
+  /// Fills in `document` from the values since start().
+  void finish(Document& document) const;
+
+ private:
+  [[nodiscard]] PaddedView find_id() const;
+
+  std::vector<std::string> names_;
+  std::size_t ids_ = 0;
+  bool needs_id_;
+  /// The text is the title, and the first of the other names that a record has.
+  bool has_usual_text_;
+  std::vector<std::pair<Roles, PaddedView>> values_;
+  Roles present_ = 0;
+};
+
+/// A number as an id: pandas writes whole numbers as 1.0 in a column that has a gap.
+inline PaddedView without_zero_fraction(PaddedView number) {
+  return number.ends_with(".0") ? number.substr(0, number.size() - 2) : number;
+}
+
+}  // namespace mrmpi

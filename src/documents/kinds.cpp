@@ -1,0 +1,135 @@
+#include "documents/kinds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "documents/json.hpp"
+#include "documents/tab_lines.hpp"
+#include "documents/table.hpp"
+#include "files/format.hpp"
+#include "mrmpi/detail/error.hpp"
+#include "text/lines.hpp"
+
+namespace mrmpi {
+
+namespace {
+
+struct DocumentKind {
+  std::string_view name;
+  FileForm form;
+  std::array<std::string_view, 3> extensions;
+  std::string_view advice{};
+};
+
+constexpr auto kKinds = std::to_array<DocumentKind>({
+    {"files", FileForm::text, {}},
+    {"lines",
+     FileForm::tab_lines,
+     {".tsv"},
+     "Each line should be id<TAB>text; for plain text give --documents files, and for JSON "
+     "--documents jsonl"},
+    {"csv",
+     FileForm::table,
+     {".csv"},
+     "Each row should have the header's cells, with quotes round any that holds a separator or a "
+     "line break"},
+    {"jsonl",
+     FileForm::json,
+     {".jsonl", ".ndjson", ".json"},
+     "Each record should be a JSON object with the text in a field of its own, as pandas writes "
+     "with orient=\"records\"; --id-field and --text-field name other fields, and --documents "
+     "files reads JSON as plain text"},
+    {"trec", FileForm::trec, {".trec"}, "Each document should stand between <DOC> and </DOC>"},
+    {"wet",
+     FileForm::wet,
+     {".wet"},
+     "The files should be WARC, with the text in conversion records"},
+    {"parquet", FileForm::parquet, {".parquet"}, "--id-field and --text-field name other columns"},
+});
+
+const DocumentKind& kind_named(std::string_view name) {
+  const auto* kind = std::ranges::find(kKinds, name, &DocumentKind::name);
+  if (kind == kKinds.end()) throw UsageError("unknown --documents " + printable(name));
+  return *kind;
+}
+
+/// Empty if the name doesn't tell.
+std::string_view kind_by_name(std::string_view name, const DocumentRules& rules) {
+  const std::string extension = inner_extension(name);
+  if (extension.empty() || (!rules.reads_tables && (extension == ".csv" || extension == ".tsv")))
+    return {};
+  for (const DocumentKind& kind : kKinds) {
+    if (std::ranges::count(kind.extensions, extension) > 0) return kind.name;
+  }
+  return {};
+}
+
+/// A first document such as `7<TAB>text` is no header.
+bool has_text_heading(std::string_view head, std::span<const std::string> text_names) {
+  const PaddedString padded(head);
+  const Table table(padded.view(), text_names);
+  return table.is_recognised() && (table.separator() == '\t' || table.columns().size() == 1) &&
+         !is_all_digits(table.columns()[0]);
+}
+
+}  // namespace
+
+std::vector<std::string> document_kinds() {
+  std::vector<std::string> names(kKinds.size());
+  std::ranges::transform(kKinds, names.begin(), &DocumentKind::name);
+  return names;
+}
+
+std::string_view advice_for(std::string_view kind) { return kind_named(kind).advice; }
+
+FileForm form_of_kind(std::string_view kind, std::string_view head) {
+  const FileForm form = kind_named(kind).form;
+  if (form == FileForm::tab_lines) return form_of_tab_lines(head);
+  return form == FileForm::json ? form_of_json(head) : form;
+}
+
+FileForm form_by_name(std::string_view name, std::string_view head, const DocumentRules& rules,
+                      std::span<const std::string> text_names) {
+  if (is_parquet(head)) return FileForm::parquet;
+  const std::string_view kind = kind_by_name(name, rules);
+  if (kind == "lines" && has_text_heading(head, text_names)) return FileForm::table;
+  return form_of_kind(kind.empty() ? rules.documents : kind, head);
+}
+
+std::string choose_kind(const InputFiles& files, const DocumentRules& rules) {
+  struct Share {
+    std::uint64_t bytes = 0;
+    std::string_view first_file;
+  };
+  std::map<std::string_view, Share> shares;
+  std::uint64_t bytes = 0;
+  for (std::uint32_t index = 0; index < files.size(); ++index) {
+    const InputFile file = files[index];
+    if (file.size == 0) continue;
+    std::string_view kind =
+        file.form == FileForm::parquet ? "parquet" : kind_by_name(file.name, rules);
+    if (kind == "lines" && file.form == FileForm::table) kind = "csv";
+    shares.try_emplace(kind, Share{0, file.name}).first->second.bytes += file.size;
+    bytes += file.size;
+  }
+  if (shares.size() == 1 && !shares.contains("")) return std::string(shares.begin()->first);
+
+  for (const auto& [kind, share] : shares) {
+    // Files whose names don't tell are of the job's own kind.
+    const bool is_all =
+        kind.empty() || (kind == rules.documents && shares.size() == 2 && shares.contains(""));
+    const bool is_no_text = kind == "parquet" && rules.documents == "files";
+    if (is_all || (2 * share.bytes <= bytes && !is_no_text)) continue;
+    const auto other = kind == shares.begin()->first ? std::next(shares.begin()) : shares.begin();
+    throw Error(
+        fmt::format("{} holds {} documents, and {} seems not to; say what all the files hold with "
+                    "--documents, or leave some out with --exclude",
+                    printable(share.first_file), kind, printable(other->second.first_file)));
+  }
+  return rules.documents;
+}
+
+}  // namespace mrmpi

@@ -1,0 +1,29 @@
+#pragma once
+
+// The kinds of document, as --documents spells them, and how the input's names choose one.
+
+#include <span>
+#include <string>
+
+#include "mrmpi/text_input.hpp"
+
+namespace mrmpi {
+
+std::vector<std::string> document_kinds();
+
+/// The form of a file that holds documents of this kind.
+FileForm form_of_kind(std::string_view kind, std::string_view head);
+
+/// The form of a file by its name, or else as the rules' kind. `text_names` are those that make a
+/// .tsv file's first row a header.
+FileForm form_by_name(std::string_view name, std::string_view head, const DocumentRules& rules,
+                      std::span<const std::string> text_names);
+
+/// The kind that all files agree on, or else the rules' own. Their forms are form_by_name()'s.
+/// Throws if one kind has most of the bytes, but not all the files.
+std::string choose_kind(const InputFiles& files, const DocumentRules& rules);
+
+/// What records of this kind should be, for Settings::skip_advice.
+std::string_view advice_for(std::string_view kind);
+
+}  // namespace mrmpi

@@ -1,0 +1,52 @@
+#pragma once
+
+// Documents that are the rows of a Parquet file.
+//
+// As a record, a row is its number in 8 bytes, and then a cell for each value that isn't null. A
+// cell is a column's number and a size, in 4 bytes each, and then the value as text. Split::header
+// has a cell for each column, with its name.
+
+#include <functional>
+#include <span>
+
+#include "documents/parser.hpp"
+#include "mrmpi/detail/units.hpp"
+
+namespace mrmpi {
+
+/// Set aside from --memory for Arrow's code, and for a page and a dictionary of a few columns.
+inline constexpr std::uint64_t kParquetBytes = 16 * kMiB;
+
+struct ParquetBytes {
+  std::string path;
+  std::uint64_t size = 0;
+  /// Is asked only for bytes within the size.
+  std::function<void(std::uint64_t offset, std::span<char> into)> read;
+};
+
+/// Its functions throw an Error that names the file if that is damaged.
+class ParquetFile {
+ public:
+  virtual ~ParquetFile() = default;
+
+  /// Dotted paths, without the levels that a list adds.
+  [[nodiscard]] virtual const std::vector<std::string>& columns() const = 0;
+  /// In rows.
+  [[nodiscard]] virtual std::uint64_t size() const = 0;
+  /// The columns to read.
+  virtual void select(std::span<const std::uint32_t> columns) = 0;
+  /// Appends a row's record. It is quick for the row after the last. For another, the pages before
+  /// it in its row group are decoded.
+  virtual void read(std::uint64_t row, PaddedString& record) = 0;
+};
+
+using OpenParquet = std::unique_ptr<ParquetFile>(ParquetBytes bytes);
+
+/// Loads the module that calls Arrow, on first use. Throws UsageError in a build without Arrow.
+OpenParquet& load_parquet();
+
+void append_parquet_cell(PaddedString& record, std::uint32_t column, std::string_view value);
+
+std::unique_ptr<DocumentParser> parquet_parser(PaddedView header, const DocumentRules& rules);
+
+}  // namespace mrmpi

@@ -1,0 +1,183 @@
+#include "documents/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "documents/fields.hpp"
+#include "mrmpi/detail/error.hpp"
+#include "text/lines.hpp"
+
+namespace mrmpi {
+
+namespace {
+
+constexpr std::size_t kMostTitleRows = 8;
+
+struct Quoted {
+  enum Kind : std::uint8_t { closed, only_text, unknown } kind;
+  /// Where the closing quote is, and the cell's end after any spaces.
+  std::size_t close = 0;
+  std::size_t end = 0;
+  bool has_escapes = false;
+};
+
+/// The cell that starts with the quote at `open`. If `text` ends before its kind is sure, it is
+/// unknown unless `is_last`.
+Quoted read_quoted(std::string_view text, std::size_t open, char separator, bool is_last) {
+  Quoted cell = {Quoted::closed, text.find('"', open + 1)};
+  while (cell.close != text.npos && text.substr(cell.close).starts_with("\"\"")) {
+    cell.has_escapes = true;
+    cell.close = text.find('"', cell.close + 2);
+  }
+  if (cell.close == text.npos) return {is_last ? Quoted::only_text : Quoted::unknown};
+  cell.end = std::min(text.find_first_not_of(' ', cell.close + 1), text.size());
+  if (cell.end == text.size()) return is_last ? cell : Quoted{Quoted::unknown};
+  const char next = text[cell.end];
+  return next == separator || next == '\n' || next == '\r' ? cell : Quoted{Quoted::only_text};
+}
+
+class RowFramer final : public Framer {
+ public:
+  RowFramer(char separator, bool cr_ends_rows)
+      : separator_(separator), stops_(cr_ends_rows ? "\"\n\r" : "\"\n") {}
+
+  [[nodiscard]] std::string_view noun() const override { return "row, or unclosed quote,"; }
+
+ private:
+  Frame frame_at(std::size_t start) override {
+    if (text_[start] == '\n' || text_[start] == '\r') return gap(start + 1);
+    for (std::size_t at = start;; ++at) {
+      at = find(stops_, at);
+      if (at == kNone) return record(or_end(at));
+      if (text_[at] != '"') return record(text_[at - 1] == '\r' ? at - 1 : at);
+      const std::size_t before = text_.substr(start, at - start).find_last_not_of(' ');
+      if (before != kNone && text_[start + before] != separator_) continue;
+      const Quoted cell = read_quoted(text_, at, separator_, is_last_);
+      if (cell.kind == Quoted::unknown) return {};
+      if (cell.kind == Quoted::closed) at = cell.close;
+    }
+  }
+
+  char separator_;
+  ByteSet stops_;
+};
+
+std::size_t count_filled(std::span<const PaddedView> cells) {
+  return cells.size() - static_cast<std::size_t>(std::ranges::count_if(cells, is_blank));
+}
+
+}  // namespace
+
+Table::Table(PaddedView head, std::span<const std::string> headings) {
+  struct Candidate {
+    bool is_recognised = false;
+    /// Negative, so that the earliest is the greatest.
+    std::ptrdiff_t earliness = 0;
+    std::size_t filled = 0;
+    auto operator<=>(const Candidate&) const = default;
+  };
+  const auto is_heading = [&](PaddedView cell) { return names_any(trim(cell), headings); };
+  Candidate best = {false, PTRDIFF_MIN};
+  std::pair<char, PaddedView> found = {'\n', head.substr(head.size())};
+  for (const char separator : {'\n', ',', ';', '\t'}) {
+    separator_ = separator;
+    RowFramer framer(separator, /*cr_ends_rows=*/true);
+    std::vector<PaddedView> rows;
+    std::size_t most_filled = 0;
+    for (std::size_t at = 0; at < head.size() && rows.size() <= kMostTitleRows;) {
+      const std::size_t passed = rows.size();
+      at += framer.cut(head.substr(at), /*is_last=*/true, /*stop=*/1, rows);
+      if (rows.size() == passed) continue;
+      split(rows.back());
+      const std::size_t filled = count_filled(cells_);
+      // A title stands alone in the first cell, and a row of data is no wider than those before.
+      const bool may_head = cells_.size() == 1
+                                ? most_filled == 0
+                                : filled > most_filled && (filled > 1 || is_blank(cells_[0]));
+      const Candidate candidate = {may_head && std::ranges::any_of(cells_, is_heading),
+                                   head.data() - rows.back().data(), filled};
+      if (filled > 0 && candidate > best) {
+        best = candidate;
+        found = {separator,
+                 head.substr(at - rows.back().size(),
+                             rows.back().size() + (head.substr(at).starts_with("\r\n") ? 2 : 1))};
+      }
+      if (!rows.back().starts_with('#')) most_filled = std::max(most_filled, filled);
+    }
+  }
+  is_recognised_ = best.is_recognised;
+  separator_ = found.first;
+  take_as_header(found.second);
+}
+
+void Table::take_as_header(PaddedView text) {
+  header_ = text;
+  cr_ends_rows_ = text.ends_with('\r');
+  while (text.ends_with('\n') || text.ends_with('\r')) text.remove_suffix(1);
+  split(text);
+  for (const PaddedView cell : cells_) columns_.emplace_back(trim(cell));
+}
+
+std::unique_ptr<Framer> Table::framer() const {
+  return std::make_unique<RowFramer>(separator_, cr_ends_rows_);
+}
+
+void Table::split(PaddedView row) {
+  cells_.clear();
+  char* spare = nullptr;
+  for (std::size_t start = 0, end = 0; start <= row.size(); start = end + 1) {
+    std::size_t first = start;
+    while (first < row.size() && row[first] == ' ') ++first;
+    const bool opens = first < row.size() && row[first] == '"';
+    const Quoted quoted =
+        opens ? read_quoted(row, first, separator_, /*is_last=*/true) : Quoted{Quoted::only_text};
+    end = std::min(row.find(separator_, std::max(start, quoted.end)), row.size());
+    if (quoted.kind != Quoted::closed) {
+      cells_.emplace_back(row.data() + start, end - start);
+    } else if (!quoted.has_escapes) {
+      cells_.emplace_back(row.data() + first + 1, quoted.close - first - 1);
+    } else {
+      if (spare == nullptr) spare = unescaped_.resize(row.size());
+      const char* const cell = spare;
+      for (std::size_t from = first + 1, quote = 0; from <= quoted.close; from = quote + 2) {
+        quote = row.find('"', from);
+        spare = std::copy(&row[from], &row[quote] + (quote < quoted.close ? 1 : 0), spare);
+      }
+      cells_.emplace_back(cell, spare - cell);
+    }
+  }
+}
+
+Table::Row Table::read(PaddedView row) {
+  split(row);
+  while (cells_.size() > columns_.size() && is_blank(cells_.back())) cells_.pop_back();
+  if (cells_.size() > columns_.size()) return Row::too_wide;
+  if (std::ranges::all_of(cells_, is_blank)) return Row::blank;
+  const auto is_column = [this](PaddedView cell) { return names_any(trim(cell), columns_); };
+  if (count_filled(cells_) < 2 || cells_.size() < columns_.size() ||
+      !std::ranges::all_of(cells_, is_column))
+    return Row::cells;
+  if (std::ranges::equal(cells_, columns_, same_but_for_case, trim)) return Row::blank;
+  if (!std::ranges::is_permutation(cells_, columns_, same_but_for_case, trim)) return Row::cells;
+  throw Error(
+      "a second header has the columns in another order; give the tables as separate files");
+}
+
+std::string Table::width_fault() const {
+  return fmt::format("it has {} cell{}, and the header {}", cells_.size(),
+                     cells_.size() == 1 ? "" : "s", columns_.size());
+}
+
+std::size_t Table::count_unquoted_rows(PaddedView row) const {
+  if (separator_ != '\t' || row.find('\n') == row.npos) return 0;
+  std::size_t count = 0;
+  for (std::size_t start = 0, end = 0; start < row.size(); start = end + 1, ++count) {
+    end = std::min(row.find('\n', start), row.size());
+    if (std::ranges::count(row.substr(start, end - start), '\t') + 1 != std::ssize(columns_))
+      return 0;
+  }
+  return count;
+}
+
+}  // namespace mrmpi

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "documents/framer.hpp"
+
+namespace mrmpi {
+
+/// The rows of a CSV or TSV file.
+///
+/// Quoting is RFC 4180's, so a row may take several lines. But a quote that starts a cell is only
+/// text unless the quote that would close it ends a cell too, as in a table written without
+/// quoting.
+class Table {
+ public:
+  enum class Row : std::uint8_t { cells, blank, too_wide };
+
+  /// Finds the header in `head`, the file's first text: the first row, or one after a few rows of
+  /// titles, that has one of `headings`. Failing that, the first row that isn't blank.
+  Table(PaddedView head, std::span<const std::string> headings);
+
+  /// Whether the header has one of the headings.
+  [[nodiscard]] bool is_recognised() const { return is_recognised_; }
+  /// The header's stretch of `head`, with its line end. A Table made from it is like this one.
+  [[nodiscard]] PaddedView header() const { return header_; }
+  /// A comma, a semicolon or a tab. With only one column, an LF.
+  [[nodiscard]] char separator() const { return separator_; }
+  /// Trimmed, and without quotes.
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  [[nodiscard]] std::unique_ptr<Framer> framer() const;
+
+  /// Takes a record from the framer. A row that repeats the header, as where files were joined, is
+  /// blank. Throws if it has the header's cells in another order.
+  Row read(PaddedView row);
+  /// The last row's, without their quotes. There may be fewer than columns.
+  [[nodiscard]] std::span<const PaddedView> cells() const { return cells_; }
+  /// What is wrong with the last row, if it is too wide or lacks a cell.
+  [[nodiscard]] std::string width_fault() const;
+
+  /// If `row` has several lines, and each would be a whole row without quoting, their number. If
+  /// not, 0.
+  [[nodiscard]] std::size_t count_unquoted_rows(PaddedView row) const;
+
+ private:
+  void split(PaddedView row);
+  void take_as_header(PaddedView text);
+
+  char separator_ = ',';
+  /// If not, a lone CR is text.
+  bool cr_ends_rows_ = true;
+  bool is_recognised_ = false;
+  PaddedView header_;
+  std::vector<std::string> columns_;
+
+  std::vector<PaddedView> cells_;
+  PaddedString unescaped_;
+};
+
+}  // namespace mrmpi

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <parquet/column_reader.h>
+
+#include <memory>
+
+#include "mrmpi/detail/padded.hpp"
+
+namespace mrmpi {
+
+/// Goes through one column of one row group, a page at a time.
+class ColumnCursor {
+ public:
+  /// Null if the column holds neither strings nor numbers.
+  static std::unique_ptr<ColumnCursor> open(std::shared_ptr<parquet::ColumnReader> pages,
+                                            std::uint32_t column);
+  virtual ~ColumnCursor() = default;
+
+  /// Passes a row, and appends its cells to `record` unless that is null.
+  virtual void take_row(PaddedString* record) = 0;
+};
+
+}  // namespace mrmpi

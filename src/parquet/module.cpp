@@ -1,0 +1,160 @@
+// The code that calls Apache Arrow. It is a module of its own, as Arrow is optional and slow to
+// load.
+
+#include <arrow/buffer.h>
+#include <arrow/io/interfaces.h>
+#include <fmt/format.h>
+#include <parquet/file_reader.h>
+#include <parquet/metadata.h>
+
+#include <algorithm>
+
+#include "documents/parquet.hpp"
+#include "files/stream.hpp"
+#include "mrmpi/detail/error.hpp"
+#include "parquet/column_cursor.hpp"
+
+namespace mrmpi {
+
+namespace {
+
+constexpr std::int64_t kReadBytes = 256 * kKiB;
+
+class ArrowBytes final : public arrow::io::RandomAccessFile {
+ public:
+  explicit ArrowBytes(const ParquetBytes& bytes)
+      : bytes_(bytes), size_(static_cast<std::int64_t>(bytes.size)) {}
+
+  arrow::Status Close() override { return arrow::Status::OK(); }
+  [[nodiscard]] bool closed() const override { return false; }
+  arrow::Result<std::int64_t> GetSize() override { return size_; }
+  [[nodiscard]] arrow::Result<std::int64_t> Tell() const override { return at_; }
+  arrow::Status Seek(std::int64_t offset) override {
+    at_ = std::clamp<std::int64_t>(offset, 0, size_);
+    return arrow::Status::OK();
+  }
+  arrow::Result<std::int64_t> Read(std::int64_t count, void* into) override {
+    count = within_size(count);
+    bytes_.read(static_cast<std::uint64_t>(at_),
+                {static_cast<char*>(into), static_cast<std::size_t>(count)});
+    at_ += count;
+    return count;
+  }
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t count) override {
+    std::string bytes(static_cast<std::size_t>(within_size(count)), '\0');
+    ARROW_RETURN_NOT_OK(Read(count, bytes.data()));
+    return arrow::Buffer::FromString(std::move(bytes));
+  }
+
+ private:
+  [[nodiscard]] std::int64_t within_size(std::int64_t count) const {
+    return std::clamp<std::int64_t>(count, 0, size_ - at_);
+  }
+
+  const ParquetBytes& bytes_;
+  std::int64_t size_;
+  std::int64_t at_ = 0;
+};
+
+/// A list is a group that holds a repeated node, which mostly holds one more for the item.
+std::string name_of(const parquet::ColumnDescriptor& column) {
+  const auto is_list = [](const parquet::schema::Node* node) {
+    return node != nullptr && node->logical_type()->is_list();
+  };
+  std::string name;
+  for (const auto* node = column.schema_node().get(); node->parent() != nullptr;
+       node = node->parent()) {
+    const auto& parent = dynamic_cast<const parquet::schema::GroupNode&>(*node->parent());
+    if (is_list(&parent) || (is_list(parent.parent()) && parent.field_count() == 1)) continue;
+    name.insert(0, node->name() + (name.empty() ? "" : "."));
+  }
+  return name;
+}
+
+class ArrowFile final : public ParquetFile {
+ public:
+  explicit ArrowFile(ParquetBytes bytes) : bytes_(std::move(bytes)) {
+    guarded([&] {
+      parquet::ReaderProperties properties(arrow::system_memory_pool());
+      properties.enable_buffered_stream();
+      properties.set_buffer_size(kReadBytes);
+      properties.set_page_checksum_verification(true);
+      file_ = parquet::ParquetFileReader::Open(std::make_shared<ArrowBytes>(bytes_), properties);
+      const parquet::FileMetaData& facts = *file_->metadata();
+      for (int i = 0; i < facts.num_columns(); ++i)
+        columns_.push_back(name_of(*facts.schema()->Column(i)));
+      for (int i = 0; i < facts.num_row_groups(); ++i) {
+        const std::int64_t rows = facts.RowGroup(i)->num_rows();
+        if (rows < 0 || rows > facts.num_rows())
+          throw parquet::ParquetException("its counts of rows disagree");
+        first_rows_.push_back(first_rows_.back() + static_cast<std::uint64_t>(rows));
+      }
+    });
+  }
+
+  [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
+  [[nodiscard]] std::uint64_t size() const override { return first_rows_.back(); }
+  void select(std::span<const std::uint32_t> columns) override {
+    selected_.assign(columns.begin(), columns.end());
+  }
+
+  void read(std::uint64_t row, PaddedString& record) override {
+    guarded([&] {
+      if (row < next_row_ || row >= group_end_) open_group_of(row);
+      record.append({reinterpret_cast<const char*>(&row), sizeof row});
+      for (const auto& cursor : cursors_) {
+        for (std::uint64_t passed = next_row_; passed < row; ++passed) cursor->take_row(nullptr);
+        cursor->take_row(&record);
+      }
+      next_row_ = row + 1;
+    });
+  }
+
+ private:
+  void open_group_of(std::uint64_t row) {
+    const auto next = std::ranges::upper_bound(first_rows_, row);
+    next_row_ = next[-1];
+    group_end_ = *next;
+    cursors_.clear();
+    const auto group = file_->RowGroup(static_cast<int>(next - 1 - first_rows_.begin()));
+    for (const std::uint32_t column : selected_) {
+      if (!cursors_.emplace_back(
+              ColumnCursor::open(group->Column(static_cast<int>(column)), column))) {
+        throw Error(
+            fmt::format("the column {} holds neither strings nor numbers; name others with "
+                        "--id-field and --text-field",
+                        printable(columns_[column])));
+      }
+    }
+  }
+
+  template <class Work>
+  void guarded(const Work& work) const {
+    try {
+      work();
+    } catch (const parquet::ParquetException& error) {
+      fail_damaged(bytes_.path, printable(error.what(), 200));
+    }
+  }
+
+  ParquetBytes bytes_;
+  std::unique_ptr<parquet::ParquetFileReader> file_;
+  std::vector<std::string> columns_;
+  /// Of each row group, and one more for the end.
+  std::vector<std::uint64_t> first_rows_ = {0};
+  std::vector<std::uint32_t> selected_;
+
+  std::vector<std::unique_ptr<ColumnCursor>> cursors_;
+  std::uint64_t next_row_ = 0;
+  std::uint64_t group_end_ = 0;
+};
+
+std::unique_ptr<ParquetFile> open_with_arrow(ParquetBytes bytes) {
+  return std::make_unique<ArrowFile>(std::move(bytes));
+}
+
+}  // namespace
+
+extern "C" OpenParquet* const mrmpi_parquet = open_with_arrow;
+
+}  // namespace mrmpi

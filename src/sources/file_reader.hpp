@@ -1,0 +1,54 @@
+#pragma once
+
+#include "documents/tab_lines.hpp"
+#include "mrmpi/setup.hpp"
+#include "sources/block_reader.hpp"
+#include "sources/framed_reader.hpp"
+#include "sources/parquet_reader.hpp"
+#include "text/lines.hpp"
+
+namespace mrmpi {
+
+/// How a job with these settings reads a file. If it asks no file's form, all are text.
+inline FileForm form_for(const Settings& settings, const Entry& file) {
+  return settings.form_of ? file.form : FileForm::text;
+}
+
+/// Reads a split of an input file of any form, and counts what it reads.
+class FileReader {
+ public:
+  FileReader(const FileTable& files, const Settings& settings, ReadLimits limits,
+             std::function<void()> poll);
+
+  /// `frame` is as for FramedReader::open. Returns Split::header.
+  PaddedView open(const Split& split, std::uint64_t frame);
+  /// As in SplitReader.
+  std::optional<RecordBlock> next();
+  /// As in SplitReader, but `following` isn't set.
+  SplitReader::End close();
+  /// After close(): whether the split goes as far as the file's text does.
+  bool reached_end() { return blocks_.text().ends_by(split_end_); }
+
+  FramedReader& framed() { return framed_; }
+
+ private:
+  std::optional<RecordBlock> next_of_text();
+
+  const Settings& settings_;
+  BlockReader blocks_;
+  FramedReader framed_;
+  ParquetReader parquet_;
+  LineSplitter lines_;
+  TabLineJoiner joiner_;
+
+  FileForm form_ = FileForm::text;
+  bool knows_text_ = false;
+  std::uint64_t split_end_ = 0;
+  PaddedView text_;
+  SplitReader::End end_;
+  bool line_is_open_ = false;
+  std::uint64_t bytes_before_ = 0;
+  std::uint64_t progress_from_ = 0;
+};
+
+}  // namespace mrmpi

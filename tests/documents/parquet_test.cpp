@@ -1,0 +1,94 @@
+#include "document_file.hpp"
+#include "input/packing.hpp"
+#include "support/catch.hpp"
+#include "support/jobs.hpp"
+
+namespace mrmpi::test {
+namespace {
+
+TEST_CASE("Parquet is never read as text") {
+  const TempDir folder;
+  const std::string input = folder.write("part-0", "PAR1\x15\x04 red fox PAR1");
+  CHECK_THAT(mrmpi(0, {"genrecount", input, folder / "out"}).err, ContainsSubstring("is Parquet"));
+  CHECK_THAT(mrmpi(2, {"wordcount", input, folder / "out"}).err,
+             ContainsSubstring(MRMPI_HAVE_ARROW ? "part-0 is damaged" : "needs Apache Arrow"));
+  CHECK_THAT(mrmpi(0, {"wordcount", folder.write("a.parquet", "red"), folder / "out"}).err,
+             ContainsSubstring("isn't a Parquet file"));
+}
+
+#if MRMPI_HAVE_ARROW
+
+std::string as_parquet(std::string_view jsonl, const Arguments& options = {}) {
+  const TempDir folder;
+  Arguments command = {"python3", kSourceDir + std::string("/tests/documents/write_parquet.py"),
+                       folder.write("in", jsonl), folder / "out"};
+  command.insert(command.end(), options.begin(), options.end());
+  const Result written = run(command);
+  INFO(written.err);
+  REQUIRE(written.status == 0);
+  return folder.read("out");
+}
+
+TEST_CASE("a Parquet file that is cut at any byte gives each row once") {
+  const Corpus corpus = tricky_corpus(1, 20, 12);
+  const std::string bytes = as_parquet(written_as("lines.jsonl", corpus), {"row_group_size=7"});
+  const DocumentFile file("a.parquet", bytes);
+  for (std::uint64_t cut = 0; cut <= bytes.size(); ++cut) {
+    Corpus found;
+    Corpus later;
+    FileReader reader = file.reader(1 + cut % 200);
+    file.read(reader, cut, kEndOfFile, later);
+    file.read(reader, 0, cut, found);
+    found.insert(found.end(), later.begin(), later.end());
+    REQUIRE(found == corpus);
+  }
+}
+
+TEST_CASE("Parquet's columns may be numbers, lists, nested or null") {
+  const std::string bytes = as_parquet(
+      R"({"ID":1.0,"title":"t","text":["a","b"],"m":{"n":7,"s":[{"t":"x"},{"t":"y"}]},"ok":true})"
+      "\n"
+      R"({"ID":null,"title":null,"text":["c",null],"m":{"n":-8,"s":[]},"ok":false})"
+      "\n");
+  CHECK(DocumentFile("a", bytes).read_all() == Corpus{{"1", "t|a|b"}, {"", "c"}});
+  CHECK(DocumentFile("a", bytes, {"files", {"m.n"}, {"m.s.t"}}).read_all() ==
+        Corpus{{"7", "x|y"}, {"!", "it has no m.s.t"}});
+  CHECK_THROWS_WITH(DocumentFile("a", bytes, {"files", {}, {"url"}}).read_all(),
+                    ContainsSubstring("only ID, title, text, m.n, m.s.t, ok"));
+  CHECK_THROWS_WITH(DocumentFile("a", bytes, {"files", {"ok"}}).read_all(),
+                    ContainsSubstring("neither strings nor numbers"));
+}
+
+TEST_CASE("Parquet gives JSON's index, at any ranks and however it is packed") {
+  const std::string jsonl = written_as("lines.jsonl", tricky_corpus(3, 3000, 60));
+  const std::string parquet =
+      as_parquet(jsonl, GENERATE(Arguments{"data_page_size=4096"},
+                                 Arguments{"row_group_size=100", "compression=\"zstd\""}));
+  const TempDir folder;
+  const auto index = [&](int ranks, std::string_view name, std::string_view bytes) {
+    const Result result = mrmpi(ranks, {"invertedindex", "--overwrite", "--reducers", "2",
+                                        folder.write(name, bytes), folder / "out"});
+    INFO(result.err);
+    REQUIRE(result.status == 0);
+    return read_parts(folder / "out");
+  };
+  const std::vector<std::string> expected = index(0, "a.jsonl", jsonl);
+  CHECK(index(0, "a.parquet", parquet) == expected);
+  CHECK(index(5, "a.parquet.gzip", parquet) == expected);
+  CHECK(index(2, "a.parquet.gz", compressed(parquet, "gz")) == expected);
+  CHECK(index(3, "a.tar", archived({{"a.parquet", parquet}}, "tar")) == expected);
+  CHECK(index(2, "a.zip", archived({{"a.parquet", parquet}}, "zip")) == expected);
+}
+
+TEST_CASE("a Parquet page with a wrong checksum fails the job") {
+  std::string bytes =
+      as_parquet(R"({"text":"a red fox"})", {"compression=null", "write_page_checksum=true"});
+  bytes[bytes.find("red")] = 'b';
+  CHECK_THROWS_WITH(DocumentFile("a.parquet", bytes).read_all(),
+                    ContainsSubstring("a.parquet is damaged"));
+}
+
+#endif
+
+}  // namespace
+}  // namespace mrmpi::test
