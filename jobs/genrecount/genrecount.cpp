@@ -47,10 +47,9 @@ class GenreCount : public Job<std::string, std::uint64_t> {
   void start_split(Emitter& out) override {
     table_.reset();
     if (out.split().file.form != FileForm::table) return;
-    const std::vector<std::string>& columns =
-        table_.emplace(out.split().header, headings_).columns();
+    table_ = std::make_unique<Table>(out.split().header, headings_);
     column_ = 0;
-    while (!names_any(columns.at(column_), headings_)) ++column_;
+    while (!names_any(table_->columns().at(column_), headings_)) ++column_;
   }
 
   [[gnu::flatten]] void map(const Record& line, Emitter& out) override {
@@ -103,7 +102,7 @@ class GenreCount : public Job<std::string, std::uint64_t> {
   std::vector<std::string> headings_ = {"genres", "genre"};
   bool map_only_ = false;
   /// Set if the split is of a table, which has the genres in `column_`.
-  std::optional<Table> table_;
+  std::unique_ptr<Table> table_;
   std::size_t column_ = 0;
   LineSplitter lines_;
   PaddedString flagged_;

@@ -5,6 +5,7 @@ Made once from Debian 12 packages, and kept:
   tree    1.3 GB, Linux's 78,000 files    lines  the prose as id<TAB>text, a paragraph a line
   movies  10 million generated lines of id::title::genres
   mixed   300 MB: dictionaries in twelve languages, JSON, and CSV tables in Japanese
+  passages  a million of about 55 words from the prose, as id<TAB>text in ten files
 The forms in DERIVED are made from those in each run that needs them.
 """
 
@@ -18,11 +19,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import forms
+
 GENRES = (
     "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir "
     "Horror Musical Mystery Romance Sci-Fi Thriller War Western"
 ).split()
-KEPT = ("prose", "code", "tree", "lines", "movies", "mixed")
+KEPT = ("prose", "code", "tree", "lines", "movies", "mixed", "passages")
 
 
 def make_kept(corpora: Path) -> None:
@@ -34,9 +37,10 @@ def make_kept(corpora: Path) -> None:
         write_paragraphs(corpora / "prose", corpora / "lines")
         write_movies(corpora / "prose/foldoc.txt", corpora / "movies/movies.dat")
         (corpora / "done").touch()
-    if not (corpora / "mixed-done").exists():
-        make_mixed(corpora)
-        (corpora / "mixed-done").touch()
+    for name, make in (("mixed", make_mixed), ("passages", make_passages)):
+        if not (corpora / f"{name}-done").exists():
+            make(corpora)
+            (corpora / f"{name}-done").touch()
 
 
 @contextmanager
@@ -75,6 +79,24 @@ def make_mixed(corpora: Path) -> None:
                 print(json.dumps(json.loads(path.read_bytes()), indent=1), file=out)
         tables = sorted(usr.glob("share/mecab/dic/*/*.csv"))
         (mixed / "tables.txt").write_bytes(b"".join(path.read_bytes() for path in tables))
+
+
+def make_passages(corpora: Path) -> None:
+    """Each is three stretches of the prose's ASCII words, and has an id as long as ClueWeb's."""
+    chance = random.Random(1)
+    text = b" ".join(path.read_bytes() for path in sorted((corpora / "prose").iterdir()))
+    words = [word for word in text.decode("latin1").split()
+             if word.isascii() and word.isprintable()]
+
+    def stretch() -> str:
+        first = chance.randrange(len(words) - 32)
+        return " ".join(words[first:first + chance.randint(5, 32)])
+
+    for shard in range(10):
+        with open(corpora / f"passages/{shard}.tsv", "w") as out:
+            for number in range(100_000):
+                print(f"clueweb12-{shard:04}wb-{number:08}\t{stretch()} {stretch()} {stretch()}",
+                      file=out)
 
 
 def pack_sources(tree: Path, code: Path) -> None:
@@ -144,6 +166,15 @@ def make_tenfold(corpora: Path, folder: Path) -> None:
         (folder / str(number)).symlink_to(corpora / "code")
 
 
+def passages_as(form: str) -> Callable[[Path, Path], None]:
+    """Makes one file of all the passages."""
+    def make(corpora: Path, folder: Path) -> None:
+        documents = [line.partition("\t")[::2] for path in sorted((corpora / "passages").iterdir())
+                     for line in path.read_text().splitlines()]
+        forms.WRITERS[form](documents, folder / f"passages.{form}")
+    return make
+
+
 def code_as(name: str, command: str) -> Callable[[Path, Path], None]:
     """Makes one file of what a shell command prints in the folder of code."""
     def make(corpora: Path, folder: Path) -> None:
@@ -158,6 +189,7 @@ DERIVED: dict[str, Callable[[Path, Path], None]] = {
     "gzip": make_gzip,
     "jsonl": make_jsonl,
     "tenfold": make_tenfold,
+    **{f"as_{form}": passages_as(form) for form in forms.WRITERS},
     "one_gz": code_as("code.gz", "cat * | gzip"),
     "one_zst": code_as("code.zst", "cat * | zstd"),
     "one_bz2": code_as("code.bz2", "cat * | bzip2"),

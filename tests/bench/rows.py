@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
+import forms
 from race import Command
 
 
@@ -67,6 +68,12 @@ def shared(extension: str) -> Row:
     return Row(f"one-{extension}", f"2 ranks, code as one `.{extension}`",
                index(f"one_{extension}"), "1 rank", index(f"one_{extension}", ranks=1),
                Goal.FASTER, 1.6, compare=True)
+
+
+def form(name: str) -> Row:
+    return Row(f"form-{name}", f"`frequencyindex`, passages as one `.{name}`",
+               mrmpi("frequencyindex", f"as_{name}"), "TSV", mrmpi("frequencyindex", "passages"),
+               Goal.WITHIN, 1.4, compare=True)
 
 
 def less_start_up(ranks: int) -> Side:
@@ -142,4 +149,5 @@ ROWS = [
         Command(f"'{HERE / 'slow_rank.py'}' {index('code').line}", 4),
         "none stopped", index("code", ranks=4), Goal.WITHIN, 1.3, compare=True),
     *map(shared, ("gz", "zst", "bz2", "tgz")),
+    *map(form, forms.WRITERS),
 ]

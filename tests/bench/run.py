@@ -2,11 +2,13 @@
 """Races mrmpi beside its peers, and prints a Markdown table of median times and ratios.
 
 Needs what `./dev setup libmrmpi-dev` installs, DuckDB's command line for the genrecount
-row, and a Python that has Polars for the polars row.
+row, and a Python that has Polars for the polars row. The form-parquet row runs only in the
+conda environment, with a build made there.
 """
 
 import argparse
 import fnmatch
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -29,7 +31,7 @@ def full_path(text: str) -> Path:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=full_path, help="where the inputs are made once (3.8 GB)")
+    parser.add_argument("corpora", type=full_path, help="where the inputs are made once (4.2 GB)")
     parser.add_argument("rows", nargs="*", default=["*"],
                         help=f"names or patterns; default all: {' '.join(r.name for r in ROWS)}")
     parser.add_argument("--repeats", type=int, default=5, help="timed runs of each command (5)")
@@ -70,6 +72,8 @@ def main() -> None:
     for row in [row for row in rows if not peers.get(row.beside.lower(), True)]:
         print(f"leaving out the row {row.name}: give --{row.beside.lower()}", file=sys.stderr)
         rows.remove(row)
+    if not importlib.util.find_spec("pyarrow"):
+        rows = [row for row in rows if row.name != "form-parquet"]
     build_programs(options.build)
     corpora.make_kept(options.corpora)
 

@@ -34,8 +34,8 @@ TEST_CASE("every form of a corpus gives the same index, at any ranks and however
     Arguments command = {"invertedindex", "--memory", "32M"};
     if (name.ends_with("sv")) command.insert(command.end(), {"--text-field", "text"});
     CHECK(run_on({{name, bytes}}, command, 5).lines == expected);
-    const Files packed = name.size() % 2 == 0 ? Files{{name + ".gz", compressed(bytes, "gz")}}
-                                              : Files{{"a.zip", archived({{name, bytes}}, "zip")}};
+    Files packed = {{name + ".gz", compressed(bytes, "gz")}};
+    if (name.size() % 2 == 0) packed = {{"a.zip", archived({{name, bytes}}, "zip")}};
     CHECK(run_on(packed, command, 3).lines == expected);
   }
 }
