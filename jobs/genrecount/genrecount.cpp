@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <functional>
 
 #include "documents/fields.hpp"
@@ -14,16 +13,6 @@ namespace {
 /// A longer list might not fit in a key.
 constexpr std::size_t kLongList = 1024;
 
-/// The last field of `id::title::genres`.
-std::optional<PaddedView> last_field(PaddedView line) {
-  // memrchr is vectorised, where rfind would go a byte at a time.
-  const auto* colon = static_cast<const char*>(memrchr(line.data(), ':', line.size()));
-  if (colon == nullptr) return std::nullopt;
-  const std::size_t last = line.substr(0, colon + 1 - line.data()).rfind("::");
-  if (last == PaddedView::npos || line.find("::") + 2 > last) return std::nullopt;
-  return line.substr(last + 2);
-}
-
 class GenreCount : public Job<std::string, std::uint64_t> {
   void configure(Setup& setup) override {
     map_only_ = setup.map_only;
@@ -33,6 +22,7 @@ class GenreCount : public Job<std::string, std::uint64_t> {
     setup.combines_splits = true;
     setup.split_bytes = 16 * kMiB;
     setup.slicing = Slicing::between_keys;
+    setup.records = Records::line_blocks;
     setup.headings = headings_;
     setup.form_of = [this](std::string_view /*name*/, std::string_view head) {
       const PaddedString padded(head);
@@ -52,15 +42,44 @@ class GenreCount : public Job<std::string, std::uint64_t> {
     while (!names_any(table_->columns().at(column_), headings_)) ++column_;
   }
 
-  [[gnu::flatten]] void map(const Record& line, Emitter& out) override {
-    if (table_) return map_row(line, line.text, out);
-    if (const std::optional<PaddedView> field = last_field(line.text))
-      return count(line, *field, out);
-    map_other_line(line, out);
+  /// One scan of a block finds its lines and their last fields, where a search of each line would
+  /// take three calls.
+  [[gnu::flatten]] void map(const Record& block, Emitter& out) override {
+    if (table_) return map_row(block, block.text, out);
+
+    const PaddedView text = block.text;
+    const bool has_tabs = text.find('\t') != text.npos;
+    std::size_t start = 0;
+    // The ends of the line's first :: and its last.
+    std::size_t first = SIZE_MAX;
+    std::size_t last = 0;
+    const auto end_line = [&](std::size_t end) {
+      const Record line = {{text.data() + start, end - start}, block.file, block.offset + start};
+      if (last > first && last - first >= 2) [[likely]] {
+        count(line, {text.data() + last, end - last}, has_tabs, out);
+      } else if (end > start) {
+        map_other_line(line, out);
+      }
+      start = end + 1;
+      first = SIZE_MAX;
+    };
+    for (std::size_t window = 0; window < text.size(); window += kWindowBytes) {
+      for (const std::uint32_t offset : find_line_ends_and_pairs(text, window, ':', stops_)) {
+        const std::size_t at = window + offset;
+        if (text[at] != ':') {
+          end_line(at);
+        } else {
+          last = at + 1;
+          first = std::min(first, last);
+        }
+      }
+    }
+    end_line(text.size());
   }
 
-  [[gnu::noinline]] void map_other_line(const Record& line, Emitter& out) {
-    if (read_genre_flags(line.text, flagged_)) return count(line, flagged_.view(), out);
+  [[gnu::noinline]] void map_other_line(Record line, Emitter& out) {
+    if (read_genre_flags(line.text, flagged_))
+      return count(line, flagged_.view(), /*may_have_tabs=*/false, out);
     if (!is_blank(without_bom(line.text))) out.skip(line, "it has fewer than two ::");
   }
 
@@ -77,14 +96,15 @@ class GenreCount : public Job<std::string, std::uint64_t> {
     const PaddedView list = table_->cells()[column_];
     if (list.find_first_of("\r\n") != list.npos)
       return out.skip(record, "its genres hold a line break");
-    count(record, list, out);
+    count(record, list, /*may_have_tabs=*/true, out);
   }
 
-  void count(const Record& line, PaddedView list, Emitter& out) const {
+  void count(const Record& line, PaddedView list, bool may_have_tabs, Emitter& out) const {
     // A number is some other table's field, such as a rating's time; and no key may hold a tab.
     list = trim(list);
     if (is_all_digits(list)) return out.skip(line, "its last field is a number");
-    if (list.find('\t') != PaddedView::npos) return out.skip(line, "its genres hold a tab");
+    if (may_have_tabs && list.find('\t') != list.npos)
+      return out.skip(line, "its genres hold a tab");
     map_only_ || list.size() > kLongList ? emit_genres(list, 1, out) : out.emit(list, 1);
   }
 
@@ -104,6 +124,7 @@ class GenreCount : public Job<std::string, std::uint64_t> {
   /// Set if the split is of a table, which has the genres in `column_`.
   std::unique_ptr<Table> table_;
   std::size_t column_ = 0;
+  OffsetBuffer stops_;
   LineSplitter lines_;
   PaddedString flagged_;
 };

@@ -15,6 +15,12 @@ void append_big_endian(PaddedString& out, std::uint64_t number, std::size_t size
   out.append({reinterpret_cast<const char*>(&bytes), size});
 }
 
+/// A byte for its size, and then the number.
+void append_sized(PaddedString& out, std::uint64_t number) {
+  append_big_endian(out, bytes_for(number), 1);
+  append_big_endian(out, number, bytes_for(number));
+}
+
 }  // namespace
 
 DocumentKeys::DocumentKeys(const InputFiles* files, const PostingSyntax& syntax)
@@ -37,18 +43,15 @@ std::string_view DocumentKeys::of_line(std::string_view id) {
 
 std::string_view DocumentKeys::of_place(RecordPlace place) {
   buffer_.clear();
-  append_big_endian(buffer_, place.file, 4);
-  append_big_endian(buffer_, place.offset, 7);
+  append_sized(buffer_, place.file);
+  append_sized(buffer_, place.offset);
   return buffer_.view();
 }
 
 std::string_view DocumentKeys::of_file(const InputFile& file, std::uint64_t split_begin) {
   buffer_.clear();
   append_big_endian(buffer_, file.name_rank, rank_bytes_);
-  if (split_begin > 0) {
-    append_big_endian(buffer_, bytes_for(split_begin), 1);
-    append_big_endian(buffer_, split_begin, bytes_for(split_begin));
-  }
+  if (split_begin > 0) append_sized(buffer_, split_begin);
   return buffer_.view();
 }
 

@@ -31,8 +31,9 @@ class DocumentKeys {
   /// The subkey of a record's pair in the side table, which sorts in input order.
   std::string_view of_place(RecordPlace place);
   static RecordPlace place_of(PaddedView subkey) {
-    return {static_cast<std::uint32_t>(big_endian(subkey.substr(0, 4))),
-            big_endian(subkey.substr(4))};
+    const PaddedView file = subkey.substr(1, static_cast<std::size_t>(subkey[0]));
+    return {static_cast<std::uint32_t>(big_endian(file)),
+            big_endian(subkey.substr(file.size() + 2))};
   }
 
   /// Of the subkey's document.

@@ -43,14 +43,11 @@ void CommandStep::finish() {
 }
 
 void CommandStep::pass_on(PaddedView lines) {
-  const bool has_values = lines.find(protocol_.output.separator) != PaddedView::npos;
-  for (const PaddedView line : output_lines_.split(lines)) {
-    if (has_values) {
-      const Pair pair = protocol_.output.split(line);
-      next_->add(pair.key, pair.value);
-    } else {
-      next_->add(line, {});
-    }
+  const std::span<const PaddedView> each = output_lines_.split(lines);
+  if (lines.find(protocol_.output.separator) == PaddedView::npos) return next_->add_keys(each);
+  for (const PaddedView line : each) {
+    const Pair pair = protocol_.output.split(line);
+    next_->add(pair.key, pair.value);
   }
 }
 

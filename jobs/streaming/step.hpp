@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "mrmpi/detail/padded.hpp"
@@ -23,6 +24,10 @@ class Step {
 
   /// The views last until it returns.
   virtual void add(PaddedView key, PaddedView value) = 0;
+  /// The same for many pairs with empty values, which a step may take faster together.
+  virtual void add_keys(std::span<const PaddedView> keys) {
+    for (const PaddedView key : keys) add(key, {});
+  }
   /// Passes on all that it and the later links hold back. Call it once.
   virtual void finish() = 0;
 };

@@ -16,6 +16,9 @@ Steps step_of(Add add, Steps next = nullptr) {
    public:
     FunctionStep(Add function, Steps rest) : add_(std::move(function)), next_(std::move(rest)) {}
     void add(PaddedView key, PaddedView value) override { add_(key, value, next_.get()); }
+    [[gnu::flatten]] void add_keys(std::span<const PaddedView> keys) override {
+      for (const PaddedView key : keys) add_(key, {}, next_.get());
+    }
     void finish() override {
       if (next_) next_->finish();
     }

@@ -36,7 +36,7 @@ class ParquetFile {
   /// The columns to read.
   virtual void select(std::span<const std::uint32_t> columns) = 0;
   /// Appends a row's record. It is quick for the row after the last. For another, the pages before
-  /// it in its row group are decoded.
+  /// it in its row group are read.
   virtual void read(std::uint64_t row, PaddedString& record) = 0;
 };
 

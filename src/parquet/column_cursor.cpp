@@ -1,9 +1,11 @@
 #include "parquet/column_cursor.hpp"
 
+#include <arrow/memory_pool.h>
 #include <fmt/format.h>
 #include <parquet/column_scanner.h>
 
 #include <cmath>
+#include <utility>
 
 #include "documents/parquet.hpp"
 
@@ -60,10 +62,8 @@ class TypedCursor final : public ColumnCursor {
   bool is_null_ = false;
 };
 
-}  // namespace
-
-std::unique_ptr<ColumnCursor> ColumnCursor::open(std::shared_ptr<parquet::ColumnReader> pages,
-                                                 std::uint32_t column) {
+std::unique_ptr<ColumnCursor> typed_cursor(std::shared_ptr<parquet::ColumnReader> pages,
+                                           std::uint32_t column) {
   switch (pages->type()) {
     case parquet::Type::BYTE_ARRAY:
       return std::make_unique<TypedCursor<parquet::ByteArrayType>>(std::move(pages), column);
@@ -78,6 +78,27 @@ std::unique_ptr<ColumnCursor> ColumnCursor::open(std::shared_ptr<parquet::Column
     default:
       return nullptr;
   }
+}
+
+}  // namespace
+
+std::unique_ptr<ColumnCursor> ColumnCursor::open(parquet::RowGroupReader& group,
+                                                 std::uint32_t column, std::uint64_t row) {
+  const parquet::ColumnDescriptor* facts =
+      group.metadata()->schema()->Column(static_cast<int>(column));
+  std::unique_ptr<parquet::PageReader> pages = group.GetColumnPageReader(static_cast<int>(column));
+  // Pages before the row aren't decompressed, unless lists hide how many rows they hold.
+  const auto rows_left = std::make_shared<std::uint64_t>(row);
+  pages->set_data_page_filter([rows_left, skips = facts->max_repetition_level() ==
+                                                  0](const parquet::DataPageStats& page) mutable {
+    skips = skips && std::cmp_less_equal(page.num_values, *rows_left);
+    if (skips) *rows_left -= static_cast<std::uint64_t>(page.num_values);
+    return skips;
+  });
+  std::unique_ptr<ColumnCursor> cursor = typed_cursor(
+      parquet::ColumnReader::Make(facts, std::move(pages), arrow::system_memory_pool()), column);
+  for (std::uint64_t left = *rows_left; cursor && left > 0; --left) cursor->take_row(nullptr);
+  return cursor;
 }
 
 }  // namespace mrmpi

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <parquet/column_reader.h>
+#include <parquet/file_reader.h>
 
 #include <memory>
 
@@ -11,9 +11,9 @@ namespace mrmpi {
 /// Goes through one column of one row group, a page at a time.
 class ColumnCursor {
  public:
-  /// Null if the column holds neither strings nor numbers.
-  static std::unique_ptr<ColumnCursor> open(std::shared_ptr<parquet::ColumnReader> pages,
-                                            std::uint32_t column);
+  /// Starts at `row` of the group. Null if the column holds neither strings nor numbers.
+  static std::unique_ptr<ColumnCursor> open(parquet::RowGroupReader& group, std::uint32_t column,
+                                            std::uint64_t row);
   virtual ~ColumnCursor() = default;
 
   /// Passes a row, and appends its cells to `record` unless that is null.

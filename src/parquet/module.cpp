@@ -101,26 +101,22 @@ class ArrowFile final : public ParquetFile {
 
   void read(std::uint64_t row, PaddedString& record) override {
     guarded([&] {
-      if (row < next_row_ || row >= group_end_) open_group_of(row);
+      if (row != next_row_ || row == group_end_) open_at(row);
       record.append({reinterpret_cast<const char*>(&row), sizeof row});
-      for (const auto& cursor : cursors_) {
-        for (std::uint64_t passed = next_row_; passed < row; ++passed) cursor->take_row(nullptr);
-        cursor->take_row(&record);
-      }
+      for (const auto& cursor : cursors_) cursor->take_row(&record);
       next_row_ = row + 1;
     });
   }
 
  private:
-  void open_group_of(std::uint64_t row) {
+  void open_at(std::uint64_t row) {
     const auto next = std::ranges::upper_bound(first_rows_, row);
-    next_row_ = next[-1];
+
     group_end_ = *next;
     cursors_.clear();
     const auto group = file_->RowGroup(static_cast<int>(next - 1 - first_rows_.begin()));
     for (const std::uint32_t column : selected_) {
-      if (!cursors_.emplace_back(
-              ColumnCursor::open(group->Column(static_cast<int>(column)), column))) {
+      if (!cursors_.emplace_back(ColumnCursor::open(*group, column, row - next[-1]))) {
         throw Error(
             fmt::format("the column {} holds neither strings nor numbers; name others with "
                         "--id-field and --text-field",

@@ -54,7 +54,15 @@ std::optional<RecordBlock> FileReader::next_of_text() {
   const std::optional<Block> block = blocks_.next();
   if (!block) return std::nullopt;
   text_ = block->text;
-  if (settings_.records != Records::lines) {
+  if (settings_.records == Records::line_blocks) {
+    const LineCounts counts = count_lines(text_);
+    const std::size_t lines =
+        std::max(counts.line_feeds + (text_.back() == '\n' ? 0 : 1), counts.filled);
+    end_.lines += lines;
+    end_.blank_lines += lines - counts.filled;
+    return RecordBlock{{&text_, 1}, text_, block->offset};
+  }
+  if (settings_.records == Records::word_blocks) {
     end_.lines += count_line_feeds(text_);
     line_is_open_ = text_.back() != '\n';
     return RecordBlock{{&text_, 1}, text_, block->offset};

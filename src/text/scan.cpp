@@ -22,13 +22,39 @@ Offsets scan_bytes(PaddedView window, const ByteSet& set, std::uint32_t* found) 
   return {found, end};
 }
 
+Offsets scan_ends_and_pairs(PaddedView text, std::size_t start, char twice, std::uint32_t* found) {
+  const PaddedView window = text.substr(start, kWindowBytes);
+  std::uint32_t* end = found;
+  Mask previous = start > 0 && text[start - 1] == twice ? ~Mask{0} : 0;
+  for (std::size_t at = 0; at < window.size(); at += kStride) {
+    const Mask singles = mask_equal(window, at, twice);
+    const Mask stops = mask_equal(window, at, '\n') | mask_equal(window, at, '\r') |
+                       (singles & following(singles, previous));
+    end = append_few_offsets<6>(stops & mask_of_text(window, at), at, end);
+    previous = singles;
+  }
+  return {found, end};
+}
+
 std::size_t sum_line_feeds(PaddedView text) {
-  static constexpr ByteSet kLineFeed("\n");
   std::size_t count = 0;
   for (std::size_t at = 0; at < text.size(); at += kStride) {
-    count += hwy::PopCount(mask_of(text, at, kLineFeed) & mask_of_text(text, at));
+    count += hwy::PopCount(mask_equal(text, at, '\n') & mask_of_text(text, at));
   }
   return count;
+}
+
+LineCounts sum_lines(PaddedView text) {
+  LineCounts counts;
+  Mask previous = 0;
+  for (std::size_t at = 0; at < text.size(); at += kStride) {
+    const Mask line_feeds = mask_equal(text, at, '\n') & mask_of_text(text, at);
+    const Mask inside = ~(line_feeds | mask_equal(text, at, '\r')) & mask_of_text(text, at);
+    counts.line_feeds += hwy::PopCount(line_feeds);
+    counts.filled += hwy::PopCount(inside & ~following(inside, previous));
+    previous = inside;
+  }
+  return counts;
 }
 
 Offsets scan_lead_bytes(PaddedView window, std::uint32_t* found) {
@@ -108,7 +134,9 @@ HWY_AFTER_NAMESPACE();
 namespace mrmpi {
 
 HWY_EXPORT(scan_bytes);
+HWY_EXPORT(scan_ends_and_pairs);
 HWY_EXPORT(sum_line_feeds);
+HWY_EXPORT(sum_lines);
 HWY_EXPORT(scan_lead_bytes);
 HWY_EXPORT(scan_edges);
 HWY_EXPORT(scan_chunks);
@@ -118,7 +146,14 @@ Offsets find_bytes(PaddedView window, const ByteSet& set, OffsetBuffer& found) {
   return HWY_DYNAMIC_DISPATCH(scan_bytes)(window, set, found.data());
 }
 
+Offsets find_line_ends_and_pairs(PaddedView text, std::size_t start, char twice,
+                                 OffsetBuffer& found) {
+  return HWY_DYNAMIC_DISPATCH(scan_ends_and_pairs)(text, start, twice, found.data());
+}
+
 std::size_t count_line_feeds(PaddedView text) { return HWY_DYNAMIC_DISPATCH(sum_line_feeds)(text); }
+
+LineCounts count_lines(PaddedView text) { return HWY_DYNAMIC_DISPATCH(sum_lines)(text); }
 
 Offsets find_lead_bytes(PaddedView window, OffsetBuffer& found) {
   return HWY_DYNAMIC_DISPATCH(scan_lead_bytes)(window, found.data());

@@ -30,8 +30,22 @@ class OffsetBuffer {
 /// Where the members of `set` are. It is quickest if they are few, as line ends are.
 Offsets find_bytes(PaddedView window, const ByteSet& set, OffsetBuffer& found);
 
+/// Where CRs and LFs are, and each `twice` that follows another, in the window of `text` from
+/// `start`.
+Offsets find_line_ends_and_pairs(PaddedView text, std::size_t start, char twice,
+                                 OffsetBuffer& found);
+
 /// In text of any size.
 std::size_t count_line_feeds(PaddedView text);
+
+struct LineCounts {
+  std::size_t line_feeds = 0;
+  /// Lines that aren't empty, whatever ends them.
+  std::size_t filled = 0;
+};
+
+/// In text of any size, which starts a line.
+LineCounts count_lines(PaddedView text);
 
 /// Where the bytes that can start a UTF-8 sequence of two or more are.
 Offsets find_lead_bytes(PaddedView window, OffsetBuffer& found);

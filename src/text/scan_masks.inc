@@ -49,6 +49,16 @@ HWY_INLINE Mask mask_of(PaddedView text, std::size_t at, const ByteSet& set) {
   return mask;
 }
 
+HWY_INLINE Mask mask_equal(PaddedView text, std::size_t at, char byte) {
+  const ByteTag tag;
+  Mask mask = 0;
+  for (std::size_t i = 0; i < kStride; i += hn::Lanes(tag)) {
+    mask |= to_bits(hn::Eq(load_bytes(text, at + i), hn::Set(tag, static_cast<std::uint8_t>(byte))))
+            << i;
+  }
+  return mask;
+}
+
 HWY_INLINE Mask mask_above(PaddedView text, std::size_t at, std::uint8_t limit) {
   const ByteTag tag;
   Mask mask = 0;
@@ -97,9 +107,9 @@ HWY_INLINE std::uint32_t* append_offsets(Mask mask, std::size_t at, std::uint32_
   return to;
 }
 
-/// The same, and quicker if the mask seldom has more than a few bytes.
+/// The same, and quicker if the mask seldom has more than kFew bytes.
+template <std::size_t kFew = 4>
 HWY_INLINE std::uint32_t* append_few_offsets(Mask mask, std::size_t at, std::uint32_t* to) {
-  constexpr std::size_t kFew = 4;
   constexpr Mask kLast = Mask{1} << (kStride - 1);  // Spares a branch on an empty mask.
   const std::size_t count = hwy::PopCount(mask);
   if (count > kFew) return append_offsets(mask, at, to);

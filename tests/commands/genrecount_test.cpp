@@ -43,7 +43,8 @@ TEST_CASE("genrecount skips and counts other lines") {
 }
 
 TEST_CASE("genrecount refuses a file of ratings") {
-  const Result run = count_genres("1::1193::5::978300760\n1::661::3::978302109\n").run;
+  CHECK(count_genres("note\r1::A::War\r").lines == Lines{"War\t1"});
+  const Result run = count_genres("1::1193::5::978300760\n\n1::661::3::978302109\r\n\r\n").run;
   CHECK(run.status == 1);
   CHECK_THAT(run.err, ContainsSubstring("movies.dat"));
 }

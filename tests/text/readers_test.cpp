@@ -39,7 +39,31 @@ TEST_CASE("lines end in LF, CRLF or CR") {
           random_text(random, {"\r", "\n", "a", "\x8a\x8d"}, random_size(random)));
       const auto lines = splitter.split(text.view());
       REQUIRE(Strings(lines.begin(), lines.end()) == plain_lines(text.view()));
+      const LineCounts counts = count_lines(text.view());
+      REQUIRE(std::cmp_equal(counts.line_feeds, std::ranges::count(text.view(), '\n')));
+      REQUIRE(std::cmp_equal(lines.size() - counts.filled, std::ranges::count(lines, "")));
     }
+  });
+}
+
+TEST_CASE("a pair of bytes is found across any two vectors or windows") {
+  on_every_target([] {
+    std::mt19937 random(1);
+    const PaddedString padded(
+        random_text(random, {"\r", "\n", ":", "::", "a", "some words"}, 40 * kWindowBytes));
+    const PaddedView text = padded.view();
+    OffsetBuffer buffer;
+    std::vector<std::size_t> found;
+    for (std::size_t start = 0; start < text.size(); start += kWindowBytes) {
+      for (const std::uint32_t at : find_line_ends_and_pairs(text, start, ':', buffer))
+        found.push_back(start + at);
+    }
+    std::vector<std::size_t> expected;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (text[at] == '\r' || text[at] == '\n' || text.substr(0, at + 1).ends_with("::"))
+        expected.push_back(at);
+    }
+    CHECK(found == expected);
   });
 }
 
@@ -92,16 +116,16 @@ TEST_CASE("a named pipe of stop words is refused without waiting") {
 
 TEST_CASE("read_lines names a line that is past its limit") {
   const std::size_t limit = GENERATE(10U, 65'533U, 200'000U);
-  const auto count_lines = [&](std::size_t bytes) {
+  const auto lines_read = [&](std::size_t bytes) {
     std::uint64_t lines = 0;
     const auto text = stream_of("a\n" + std::string(bytes, 'x') + "\r\nb");
     read_lines(
         *text, "f", [&](const SourceLine&) { return ++lines > 0; }, limit);
     return lines;
   };
-  CHECK(count_lines(limit) == 3);
-  CHECK_THROWS_WITH(count_lines(limit + 1), StartsWith("line 2 of f is over"));
-  CHECK_THROWS_WITH(count_lines(5 * limit), StartsWith("line 2 of f is over"));
+  CHECK(lines_read(limit) == 3);
+  CHECK_THROWS_WITH(lines_read(limit + 1), StartsWith("line 2 of f is over"));
+  CHECK_THROWS_WITH(lines_read(5 * limit), StartsWith("line 2 of f is over"));
 }
 
 }  // namespace
