@@ -54,6 +54,8 @@ class JsonParser final : public DocumentParser {
  private:
   void read(PaddedView record, Document& document) override {
     record = trim(without_bom(record));
+    // A line may have been copied from an array.
+    if (record.ends_with(',')) record = trim(record.substr(0, record.size() - 1));
     if (record.empty()) return;
     std::string_view fault = read_record(record);
     if (!fault.empty() && mend_surrogates(record, mended_)) fault = read_record(mended_.view());

@@ -16,7 +16,8 @@ TEST_CASE("Parquet is never read as text") {
              ContainsSubstring("isn't a Parquet file"));
 }
 
-#if MRMPI_HAVE_ARROW
+/// A build without Arrow leaves out the tests below.
+constexpr const char* kNeedsArrow = MRMPI_HAVE_ARROW ? "[arrow]" : "[.arrow]";
 
 std::string as_parquet(std::string_view jsonl, const Arguments& options = {}) {
   const TempDir folder;
@@ -29,7 +30,7 @@ std::string as_parquet(std::string_view jsonl, const Arguments& options = {}) {
   return folder.read("out");
 }
 
-TEST_CASE("a Parquet file that is cut at any byte gives each row once") {
+TEST_CASE("a Parquet file that is cut at any byte gives each row once", kNeedsArrow) {
   const Corpus corpus = tricky_corpus(1, 20, 12);
   const std::string bytes = as_parquet(written_as("lines.jsonl", corpus), {"row_group_size=7"});
   const DocumentFile file("a.parquet", bytes);
@@ -44,7 +45,7 @@ TEST_CASE("a Parquet file that is cut at any byte gives each row once") {
   }
 }
 
-TEST_CASE("Parquet's columns may be numbers, lists, nested or null") {
+TEST_CASE("Parquet's columns may be numbers, lists, nested or null", kNeedsArrow) {
   const std::string bytes = as_parquet(
       R"({"ID":1.0,"title":"t","text":["a","b"],"m":{"n":7,"s":[{"t":"x"},{"t":"y"}]},"ok":true})"
       "\n"
@@ -59,7 +60,7 @@ TEST_CASE("Parquet's columns may be numbers, lists, nested or null") {
                     ContainsSubstring("neither strings nor numbers"));
 }
 
-TEST_CASE("Parquet gives JSON's index, at any ranks and however it is packed") {
+TEST_CASE("Parquet gives JSON's index, at any ranks and however it is packed", kNeedsArrow) {
   const std::string jsonl = written_as("lines.jsonl", tricky_corpus(3, 3000, 60));
   const std::string parquet =
       as_parquet(jsonl, GENERATE(Arguments{"data_page_size=4096"},
@@ -80,15 +81,13 @@ TEST_CASE("Parquet gives JSON's index, at any ranks and however it is packed") {
   CHECK(index(2, "a.zip", archived({{"a.parquet", parquet}}, "zip")) == expected);
 }
 
-TEST_CASE("a Parquet page with a wrong checksum fails the job") {
+TEST_CASE("a Parquet page with a wrong checksum fails the job", kNeedsArrow) {
   std::string bytes =
       as_parquet(R"({"text":"a red fox"})", {"compression=null", "write_page_checksum=true"});
   bytes[bytes.find("red")] = 'b';
   CHECK_THROWS_WITH(DocumentFile("a.parquet", bytes).read_all(),
                     ContainsSubstring("a.parquet is damaged"));
 }
-
-#endif
 
 }  // namespace
 }  // namespace mrmpi::test

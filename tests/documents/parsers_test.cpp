@@ -65,7 +65,7 @@ TEST_CASE("a table that doesn't fit is refused for its cause") {
 TEST_CASE("JSON is read as Python and pandas write it") {
   const auto [line, id, text] = GENERATE(table<std::string, std::string, std::string>({
       {R"( {"text": "a\n\u00e9", "\u0069d": "x y"} )", "x y", "a\né"},
-      {R"({"id": -12 , "text": ""})", "-12", ""},
+      {R"({"id": -12 , "text": ""} ,)", "-12", ""},
       {R"({"id":123456789012345678901234,"text":"a"})", "123456789012345678901234", "a"},
       {R"({"id":1.0,"title":null,"text":"a","x":[NaN,Infinity,-Infinity],"y":NaN})", "1", "a"},
       {R"({"pid":2,"_id":"k","body":"b","title":1984,"contents":["c","d"]})", "k", "1984|c|d"},

@@ -3,7 +3,7 @@
 #   cmake --build build-fuzz --target input_fuzz
 #   build-fuzz/bin/input_fuzz -max_total_time=120
 
-foreach(layer base files text search sources)
+foreach(layer base files text documents search sources)
   target_compile_options(layer_${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
@@ -16,3 +16,6 @@ foreach(source IN LISTS fuzzer_sources)
   target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(${fuzzer} PRIVATE mrmpi_internals)
 endforeach()
+if(TARGET mrmpi_parquet)
+  add_dependencies(parquet_fuzz mrmpi_parquet)
+endif()

@@ -36,7 +36,8 @@ std::string any_file(const std::string& extension, FuzzedDataProvider& data) {
     bytes = archived(any_members(data), extension);
   } else {
     bytes = data.ConsumeRandomLengthString();
-    if (extension != "txt") bytes = compressed(bytes, extension);
+    if (extension == "Z") bytes = write_archive({{"text", bytes}}, "raw", "compress");
+    if (extension != "txt" && extension != "Z") bytes = compressed(bytes, extension);
   }
   while (data.remaining_bytes() > 0) {
     const auto at = data.ConsumeIntegralInRange<std::size_t>(0, bytes.size());
@@ -49,7 +50,7 @@ std::string any_file(const std::string& extension, FuzzedDataProvider& data) {
 void read_any_file(FuzzedDataProvider data) {
   static const TempDir dir;
   const std::string extension =
-      data.PickValueInArray({"txt", "gz", "bz2", "xz", "zst", "tar", "tar.gz", "zip"});
+      data.PickValueInArray({"txt", "gz", "bz2", "xz", "zst", "Z", "tar", "tar.gz", "zip"});
   const char* encoding = data.PickValueInArray({"", "", "GB18030", "ISO-2022-JP", "UTF-16"});
   InputOptions options = inputs({dir.write("f." + extension, any_file(extension, data))});
   options.encoding = encoding;

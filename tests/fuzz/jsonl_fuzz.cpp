@@ -1,34 +1,23 @@
-// DocumentParser against simdjson's DOM parser, which checks a whole line by itself.
+// What simdjson's DOM parser reads from a line, which it checks whole, our parser reads too.
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 
-#include "text/documents.hpp"
+#include "documents/json.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static mrmpi::DocumentParser parser({"jsonl", "", "t"});
+  static const auto parser = mrmpi::json_parser({"jsonl", {""}, {"text"}});
   static simdjson::dom::parser reference;
   const mrmpi::PaddedString line({reinterpret_cast<const char*>(data), size});
-  const std::optional<mrmpi::LineDocument> found = parser.parse(line.view());
+  const std::vector<mrmpi::PaddedView>& found = parser->parse(line.view(), 0).fields;
 
-  simdjson::dom::object object;
-  const simdjson::error_code error = reference.parse(data, size).get(object);
-  std::optional<std::string_view> text;
-  if (error == simdjson::SUCCESS) {
-    for (const auto [key, value] : object) {
-      if (key == "t")
-        text = value.is_string() ? std::optional(value.get_string().value()) : std::nullopt;
-    }
-  }
-  // The two differ by design in how deep values may nest, and in integers of over 64 bits.
-  const std::string_view bytes = line.view();
-  const auto count = [&](std::string_view of) {
-    return std::count_if(bytes.begin(), bytes.end(),
-                         [&](char byte) { return of.find(byte) != of.npos; });
-  };
-  if (count("[{") > 500 || (error != simdjson::SUCCESS && count("0123456789") > 18)) return 0;
-  if (found.has_value() != text.has_value() || (found && found->text != *text)) std::abort();
+  std::string_view text;
+  const bool has_text = reference.parse(data, size)["text"].get(text) == simdjson::SUCCESS;
+  // The two differ by design in how deep values may nest.
+  const auto depth = std::ranges::count(line.view(), '[') + std::ranges::count(line.view(), '{');
+  if (has_text && depth < 500 && std::ranges::count(found, text) == 0) std::abort();
   return 0;
 }
