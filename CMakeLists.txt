@@ -34,7 +34,7 @@ add_layer(src/sinks ON core result)
 add_layer(src/engine ON sources sinks cli)
 # The larger built-in jobs. Like users' own, they know nothing of the engine.
 add_layer(jobs/genrecount ON documents)
-add_layer(jobs/index ON result)
+add_layer(jobs/index ON result text)
 add_layer(jobs/streaming ON text)
 
 link_layers(common SHARED base files text documents result search cli)

@@ -18,7 +18,8 @@ constexpr auto kFlaggedGenres = std::to_array<std::string_view>(
      "Thriller", "War", "Western"});
 
 /// What IMDb, R, SQL and pandas write for no value.
-constexpr auto kNulls = std::to_array<std::string_view>({"\\N", "NA", "NULL", "NaN", "nan"});
+constexpr auto kNulls =
+    std::to_array<std::string_view>({"\\N", "NA", "NULL", "NaN", "nan", "None", "N/A"});
 
 void for_each_part(PaddedView list, char separator, const std::function<void(PaddedView)>& use) {
   for (std::size_t start = 0, end = 0; start < list.size(); start = end + 1) {
@@ -39,6 +40,11 @@ void for_each_item(PaddedView items, const std::function<void(PaddedView)>& use)
                          [&](PaddedView item) { is_all_digits(item) ? refuse() : use(item); });
   }
   const bool has_objects = items.starts_with('{');
+  // SQL quotes only some items, and a lone object has a colon after its first key.
+  if (!has_objects && items.find(':') != items.npos) refuse();
+  if (!has_objects &&
+      (items.find_first_of("'\"") != 0 || items.find_last_of("'\"") + 2 < items.size()))
+    refuse();
   bool has_names = false;
   PaddedView before;
   for (std::size_t open = 0, close = 0; (open = items.find_first_of("'\"", open)) != items.npos;
@@ -57,7 +63,12 @@ void for_each_item(PaddedView items, const std::function<void(PaddedView)>& use)
 void for_each_genre(PaddedView list, const std::function<void(PaddedView)>& use) {
   list = trim(list);
   if (std::ranges::count(kNulls, list) > 0) return;
-  if (list.starts_with('[') && list.ends_with(']'))
+  // Python's lists and tuples, R's vectors, and SQL's arrays.
+  if (list.starts_with("c(")) list.remove_prefix(1);
+  const bool is_tuple =
+      (list.starts_with("('") || list.starts_with("(\"") || list == "()") && list.ends_with(')');
+  if (is_tuple || (list.starts_with('[') && list.ends_with(']')) ||
+      (list.starts_with('{') && list.ends_with('}')))
     return for_each_item(trim(list.substr(1, list.size() - 2)), use);
   for_each_part(list, list.find('|') != list.npos ? '|' : ',', use);
 }

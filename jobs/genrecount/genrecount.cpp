@@ -38,8 +38,10 @@ class GenreCount : public Job<std::string, std::uint64_t> {
     table_.reset();
     if (out.split().file.form != FileForm::table) return;
     table_ = std::make_unique<Table>(out.split().header, headings_);
+    const std::vector<std::string>& columns = table_->columns();
+    const auto found = std::ranges::find_first_of(headings_, columns, same_but_for_case);
     column_ = 0;
-    while (!names_any(table_->columns().at(column_), headings_)) ++column_;
+    while (!same_but_for_case(columns.at(column_), *found)) ++column_;
   }
 
   /// One scan of a block finds its lines and their last fields, where a search of each line would
@@ -91,8 +93,8 @@ class GenreCount : public Job<std::string, std::uint64_t> {
     }
     const Table::Row kind = table_->read(row);
     if (kind == Table::Row::blank) return;
-    if (kind == Table::Row::too_wide || table_->cells().size() <= column_)
-      return out.skip(record, table_->width_fault());
+    if (kind != Table::Row::cells || table_->cells().size() <= column_)
+      return out.skip(record, table_->fault());
     const PaddedView list = table_->cells()[column_];
     if (list.find_first_of("\r\n") != list.npos)
       return out.skip(record, "its genres hold a line break");

@@ -36,7 +36,7 @@ Fields::Fields(const DocumentRules& rules)
     if (!names_any(name, text_names())) names_.push_back(name);
   }
   if (names_.size() >= std::numeric_limits<Roles>::digits) {
-    throw UsageError("--id-field and --text-field name too many fields; give at most 50");
+    throw UsageError("--id-field and --text-field name too many fields; give fewer");
   }
 }
 
@@ -67,6 +67,8 @@ std::vector<Fields::Roles> Fields::roles_of_columns(std::span<const std::string>
   return roles;
 }
 
+// `roles & -roles` is the first of some roles, and `roles &= roles - 1` takes that away.
+
 PaddedView Fields::find_id() const {
   for (Roles left = present_ ^ text_roles(present_); left != 0; left &= left - 1) {
     for (const auto& [roles, value] : values_) {
@@ -80,7 +82,8 @@ void Fields::finish(Document& document) const {
   document.id = find_id();
   Roles wanted = text_roles(present_);
   if (wanted == 0 || (needs_id_ && document.id.empty())) {
-    document.fault = "it has no " + either(wanted == 0 ? text_names() : id_names());
+    document.fault = wanted == 0 ? "its text is null, or it has no " + either(text_names())
+                                 : "it has no " + either(id_names());
     return;
   }
   if (has_usual_text_) {

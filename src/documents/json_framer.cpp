@@ -13,7 +13,7 @@ class JsonFramer final : public Framer {
 
  private:
   static constexpr std::string_view kSpaces = " \t\n\r";
-  static constexpr ByteSet kStops{"\"\\{}\n"};
+  static constexpr ByteSet kStops{"\"\\{}[]\n"};
 
   Frame frame_at(std::size_t start) override {
     static constexpr ByteSet kGaps = kWhitespace.with("[],\x1e");
@@ -29,7 +29,7 @@ class JsonFramer final : public Framer {
   }
 
   std::size_t object_end(std::size_t start) {
-    std::size_t depth = 1;
+    open_ = "{";
     bool in_string = false;
     for (std::size_t at = start; (at = find(kStops, at + 1)) != kNone;) {
       const char byte = text_[at];
@@ -40,14 +40,23 @@ class JsonFramer final : public Framer {
         if (byte == '\\' && !text_.substr(at + 1).starts_with('\n')) ++at;
       } else if (byte == '{') {
         const char before = text_[text_.find_last_not_of(kSpaces, at - 1)];
-        if (before != '[' && before != ',' && before != ':') return at;
-        ++depth;
-      } else if (byte == '}' && --depth == 0) {
-        return at + 1;
+        const bool may_nest = open_.back() == '[' ? before == '[' || before == ',' : before == ':';
+        if (!may_nest) return at;
+        open_ += byte;
+      } else if (byte == '[') {
+        open_ += byte;
+      } else if (byte == ']' && open_.back() == '[') {
+        open_.pop_back();
+      } else if (byte == '}') {
+        open_.resize(open_.rfind('{'));
+        if (open_.empty()) return at + 1;
       }
     }
     return or_end(kNone);
   }
+
+  /// The braces and brackets that are open.
+  std::string open_;
 };
 
 }  // namespace

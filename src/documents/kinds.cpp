@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "documents/fields.hpp"
 #include "documents/json.hpp"
 #include "documents/tab_lines.hpp"
 #include "documents/table.hpp"
@@ -67,12 +68,15 @@ std::string_view kind_by_name(std::string_view name, const DocumentRules& rules)
   return {};
 }
 
-/// A first document such as `7<TAB>text` is no header.
-bool has_text_heading(std::string_view head, std::span<const std::string> text_names) {
+/// A first document such as `d7<TAB>text` or `a<TAB>form, content` is no header.
+bool has_text_heading(std::string_view head, const DocumentRules& rules,
+                      std::span<const std::string> text_names) {
   const PaddedString padded(head);
   const Table table(padded.view(), text_names);
-  return table.is_recognised() && (table.separator() == '\t' || table.columns().size() == 1) &&
-         !is_all_digits(table.columns()[0]);
+  return table.is_recognised() &&
+         (table.separator() == '\t' || table.header().find('\t') == PaddedView::npos) &&
+         (table.columns()[0].find_first_of("0123456789") == std::string::npos ||
+          names_any(table.columns()[0], rules.id_fields));
 }
 
 }  // namespace
@@ -95,7 +99,7 @@ FileForm form_by_name(std::string_view name, std::string_view head, const Docume
                       std::span<const std::string> text_names) {
   if (is_parquet(head)) return FileForm::parquet;
   const std::string_view kind = kind_by_name(name, rules);
-  if (kind == "lines" && has_text_heading(head, text_names)) return FileForm::table;
+  if (kind == "lines" && has_text_heading(head, rules, text_names)) return FileForm::table;
   return form_of_kind(kind.empty() ? rules.documents : kind, head);
 }
 

@@ -57,8 +57,8 @@ bool is_letter(char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= 'A' 
 }  // namespace
 
 PaddedView Tag::attribute(std::string_view wanted) const {
-  for (std::size_t at = 0; (at = text.find('=', at + 1)) != text.npos;) {
-    const PaddedView before = trim(text.substr(0, at));
+  for (std::size_t at = 0, last = 0; (at = text.find('=', at + 1)) != text.npos; last = at) {
+    const PaddedView before = trim(text.substr(last, at - last));
     if (!same_but_for_case(before.substr(before.find_last_of(" \t\r\n") + 1), wanted)) continue;
     const PaddedView value = trim(text.substr(at + 1));
     if (value[0] != '"' && value[0] != '\'')
@@ -84,6 +84,9 @@ std::optional<Tag> read_tag(PaddedView text) {
   if (is_declaration) return Tag{tag, {}};
   const auto* name_end = std::find_if(text.begin() + 2, close,
                                       [](char byte) { return is_space(byte) || byte == '/'; });
+  // Several words with no attribute's = are prose, as in "x<y and so z>3".
+  if (std::count_if(name_end, close, is_space) > 2 && tag.find('=') == tag.npos)
+    return std::nullopt;
   return Tag{tag, {text.data() + 1, static_cast<std::size_t>(name_end - text.begin() - 1)}};
 }
 

@@ -13,6 +13,8 @@ namespace mrmpi {
 namespace {
 
 constexpr std::size_t kMostTitleRows = 8;
+/// A faulty row of more lines would lose too much as one skipped record.
+constexpr std::size_t kMostFaultyLines = 10;
 
 struct Quoted {
   enum Kind : std::uint8_t { closed, only_text, unknown } kind;
@@ -80,6 +82,8 @@ Table::Table(PaddedView head, std::span<const std::string> headings) {
   const auto is_heading = [&](PaddedView cell) { return names_any(trim(cell), headings); };
   Candidate best = {false, PTRDIFF_MIN};
   std::pair<char, PaddedView> found = {'\n', head.substr(head.size())};
+  // Each separator is tried on the first rows. An LF stands for none, since no row has one
+  // unquoted.
   for (const char separator : {'\n', ',', ';', '\t'}) {
     separator_ = separator;
     RowFramer framer(separator, /*cr_ends_rows=*/true);
@@ -91,7 +95,7 @@ Table::Table(PaddedView head, std::span<const std::string> headings) {
       if (rows.size() == passed) continue;
       split(rows.back());
       const std::size_t filled = count_filled(cells_);
-      // A title stands alone in the first cell, and a row of data is no wider than those before.
+      // A header fills more cells than the titles above it, and not just the first of several.
       const bool may_head = cells_.size() == 1
                                 ? most_filled == 0
                                 : filled > most_filled && (filled > 1 || is_blank(cells_[0]));
@@ -125,6 +129,7 @@ std::unique_ptr<Framer> Table::framer() const {
 
 void Table::split(PaddedView row) {
   cells_.clear();
+  misquoted_ = {};
   char* spare = nullptr;
   for (std::size_t start = 0, end = 0; start <= row.size(); start = end + 1) {
     std::size_t first = start;
@@ -134,6 +139,7 @@ void Table::split(PaddedView row) {
         opens ? read_quoted(row, first, separator_, /*is_last=*/true) : Quoted{Quoted::only_text};
     end = std::min(row.find(separator_, std::max(start, quoted.end)), row.size());
     if (quoted.kind != Quoted::closed) {
+      if (opens) misquoted_ = row.substr(first);
       cells_.emplace_back(row.data() + start, end - start);
     } else if (!quoted.has_escapes) {
       cells_.emplace_back(row.data() + first + 1, quoted.close - first - 1);
@@ -149,8 +155,25 @@ void Table::split(PaddedView row) {
   }
 }
 
+bool Table::is_unclosed() const {
+  return (separator_ == ',' || separator_ == ';') && !misquoted_.empty() &&
+         misquoted_.find('"', 1) == PaddedView::npos;
+}
+
 Table::Row Table::read(PaddedView row) {
   split(row);
+  if (separator_ != '\t' && misquoted_.find("\\\"") != PaddedView::npos) {
+    throw Error(
+        "the table escapes quotes with a backslash; write it with doubled quotes, as Spark does "
+        "with escape='\"'");
+  }
+  if (is_unclosed()) return Row::unclosed;
+  if (cells_.size() != columns_.size() && count_line_feeds(row) > kMostFaultyLines &&
+      !is_blank(cells_.back())) {
+    throw Error(
+        fmt::format("a quote makes one row of {} lines, and {}; close the quote, or remove it",
+                    count_line_feeds(row) + 1, fault()));
+  }
   while (cells_.size() > columns_.size() && is_blank(cells_.back())) cells_.pop_back();
   if (cells_.size() > columns_.size()) return Row::too_wide;
   if (std::ranges::all_of(cells_, is_blank)) return Row::blank;
@@ -164,7 +187,8 @@ Table::Row Table::read(PaddedView row) {
       "a second header has the columns in another order; give the tables as separate files");
 }
 
-std::string Table::width_fault() const {
+std::string Table::fault() const {
+  if (is_unclosed()) return "a quote in it is never closed";
   return fmt::format("it has {} cell{}, and the header {}", cells_.size(),
                      cells_.size() == 1 ? "" : "s", columns_.size());
 }

@@ -15,7 +15,7 @@ namespace mrmpi {
 /// quoting.
 class Table {
  public:
-  enum class Row : std::uint8_t { cells, blank, too_wide };
+  enum class Row : std::uint8_t { cells, blank, too_wide, unclosed };
 
   /// Finds the header in `head`, the file's first text: the first row, or one after a few rows of
   /// titles, that has one of `headings`. Failing that, the first row that isn't blank.
@@ -32,12 +32,13 @@ class Table {
   [[nodiscard]] std::unique_ptr<Framer> framer() const;
 
   /// Takes a record from the framer. A row that repeats the header, as where files were joined, is
-  /// blank. Throws if it has the header's cells in another order.
+  /// blank. Throws if it has the header's cells in another order, if it escapes quotes with
+  /// backslashes, or if a quote seems to have swallowed many rows.
   Row read(PaddedView row);
   /// The last row's, without their quotes. There may be fewer than columns.
   [[nodiscard]] std::span<const PaddedView> cells() const { return cells_; }
-  /// What is wrong with the last row, if it is too wide or lacks a cell.
-  [[nodiscard]] std::string width_fault() const;
+  /// What is wrong with the last row, if it isn't Row::cells or lacks a cell.
+  [[nodiscard]] std::string fault() const;
 
   /// If `row` has several lines, and each would be a whole row without quoting, their number. If
   /// not, 0.
@@ -45,6 +46,7 @@ class Table {
 
  private:
   void split(PaddedView row);
+  [[nodiscard]] bool is_unclosed() const;
   void take_as_header(PaddedView text);
 
   char separator_ = ',';
@@ -55,6 +57,8 @@ class Table {
   std::vector<std::string> columns_;
 
   std::vector<PaddedView> cells_;
+  /// The last cell that starts with a quote which doesn't quote it.
+  PaddedView misquoted_;
   PaddedString unescaped_;
 };
 

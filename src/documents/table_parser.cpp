@@ -20,14 +20,14 @@ class TableParser final : public DocumentParser {
   void read(PaddedView row, Document& document) override {
     const Table::Row kind = table_.read(row);
     if (kind == Table::Row::blank) return;
-    if (kind == Table::Row::too_wide || table_.cells().size() < roles_.size()) {
-      document.fault = table_.width_fault();
+    if (kind != Table::Row::cells || table_.cells().size() < roles_.size()) {
+      document.fault = table_.fault();
       return;
     }
     fields_.start();
     for (std::size_t i = 0; i < roles_.size(); ++i) fields_.add(roles_[i], table_.cells()[i]);
     fields_.finish(document);
-    if (table_.count_unquoted_rows(row) > 2) {
+    if (table_.count_unquoted_rows(row) > 0) {
       document.warning =
           "a quoted cell holds lines that look like rows of their own; if the table was written "
           "without quoting, remove its header and give --documents lines";

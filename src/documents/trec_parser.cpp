@@ -15,6 +15,8 @@ constexpr auto kUnread =
     std::to_array<std::string_view>({"docno", "docid", "docoldno", "dochdr", "fileid", "first",
                                      "second", "parent", "profile", "ht", "script", "style"});
 
+constexpr std::string_view kCdata = "<![CDATA[";
+
 /// Where the end tag of the element `name` starts in `text`, or npos.
 std::size_t find_end_tag(PaddedView text, std::string_view name) {
   const std::string end_name = '/' + std::string(name);
@@ -49,6 +51,12 @@ class TrecParser final : public DocumentParser {
     std::string_view outermost;
     std::array<bool, kUnread.size()> is_unclosed{};
     while (!rest.empty()) {
+      if (rest.starts_with(kCdata)) {
+        const PaddedView text = rest.substr(0, rest.find("]]>")).substr(kCdata.size());
+        to_ = std::copy(text.begin(), text.end(), to_);
+        rest.remove_prefix(std::min(rest.size(), kCdata.size() + text.size() + 3));
+        continue;
+      }
       const std::optional<Tag> tag = read_tag(rest);
       if (!tag) {
         const PaddedView text = rest.substr(0, rest.find('<', 1));
@@ -58,6 +66,7 @@ class TrecParser final : public DocumentParser {
       }
       rest.remove_prefix(tag->text.size());
       *to_++ = ' ';
+      if (tag->text.ends_with("/>")) continue;
       const auto kind = static_cast<std::size_t>(
           std::ranges::find_if(kUnread,
                                [&](auto name) { return same_but_for_case(name, tag->name); }) -

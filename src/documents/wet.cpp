@@ -57,7 +57,8 @@ class WetFramer final : public Framer {
       return record(or_end(text_.find('\n', start)));
     const WarcHead head(text_.substr(start, kMostHeadBytes));
     if (head.size == 0 && lacks(start, kMostHeadBytes)) return {};
-    const bool is_document = head.size == 0 || head.type.empty() || head.type == "conversion";
+    const bool is_document =
+        head.size == 0 || head.type.empty() || head.type == "conversion" || head.type == "response";
     if (const std::optional<std::uint32_t> length = head.length(); length && head.size > 0) {
       const std::size_t end = start + head.size + *length;
       const std::size_t next = or_end(text_.find_first_not_of("\r\n", end));
@@ -85,6 +86,8 @@ class WetParser final : public DocumentParser {
     };
     if (!record.starts_with(kVersionLine)) {
       document.fault = "it lies outside any WARC record";
+    } else if (head.type == "response") {
+      document.fault = "it is a raw response, whose text hasn't been extracted";
     } else if (head.size == 0 || is_cut_short(head.length().value_or(0))) {
       document.fault = "it is cut short";
     } else if (head.id.empty() && !id_name_.empty()) {

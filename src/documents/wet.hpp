@@ -7,7 +7,7 @@
 
 namespace mrmpi {
 
-/// WARC records of other types are gaps.
+/// Other WARC records are gaps, but for responses, which the parser refuses.
 std::unique_ptr<Framer> wet_framer();
 
 std::unique_ptr<DocumentParser> wet_parser(const DocumentRules& rules);

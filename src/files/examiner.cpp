@@ -93,7 +93,8 @@ Entry Examiner::examine_document(Entry entry, std::string_view path, Unwrapped f
   entry.codec = file.format.codec;
   entry.charset =
       charset_of(file.head, encoding_.empty() || has_parquet ? Charset::utf8 : Charset::named);
-  if (!has_parquet && !is_wide(entry.charset, encoding_) && looks_binary(file.head)) {
+  if (!has_parquet && !is_wide(entry.charset, encoding_) && looks_binary(file.head) &&
+      !is_named_as_text(path)) {
     // Damaged text may look so too, and then a checksum says that.
     if (entry.codec != Codec::none || entry.container == Container::zip)
       file.bytes->skip(UINT64_MAX);

@@ -172,7 +172,7 @@ Format format_of(std::string_view name) {
 }
 
 std::string inner_extension(std::string_view name) {
-  take_extension(name);
+  if (take_extension(name).container == Container::none) take_extension(name);
   return last_extension(name);
 }
 
@@ -215,6 +215,12 @@ Container identify_decoded(std::string_view path, std::string_view head) {
     refuse(path, fmt::format("holds {} data once decompressed", found->label), "unpack it");
   }
   return Container::tar;
+}
+
+bool is_named_as_text(std::string_view name) {
+  constexpr auto kTextExtensions = std::to_array<std::string_view>(
+      {".txt", ".log", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".trec", ".wet"});
+  return std::ranges::count(kTextExtensions, inner_extension(name)) > 0;
 }
 
 bool looks_binary(std::string_view head) {

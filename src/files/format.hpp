@@ -35,7 +35,8 @@ struct Format {
 /// What the name's extensions say, in any letter case.
 Format format_of(std::string_view name);
 
-/// The extension before any compression's, in lower case and with its dot: ".csv" for "a.CSV.gz".
+/// The extension before any compression's or archive's, in lower case and with its dot: ".csv" for
+/// "a.CSV.gz".
 std::string inner_extension(std::string_view name);
 
 /// The usual extension, with its dot; empty for none.
@@ -49,6 +50,9 @@ Format identify(std::string_view path, std::string_view head);
 Container identify_decoded(std::string_view path, std::string_view head);
 
 inline bool is_parquet(std::string_view head) { return head.starts_with("PAR1\x15"); }
+
+/// Whether the name says that the file holds text, which it is then taken for whatever its bytes.
+bool is_named_as_text(std::string_view name);
 
 /// Whether these first bytes of a file have more control bytes than text has in any encoding.
 bool looks_binary(std::string_view head);

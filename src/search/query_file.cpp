@@ -55,6 +55,8 @@ class QueryFile {
     if (!is_clean_utf8(row)) {
       throw Error(fmt::format("{} is not UTF-8 text; save the file as UTF-8", printable(row, 60)));
     }
+    if (table_.count_unquoted_rows(row) > 0)
+      throw Error("a quote here seems to run into the next query; remove it");
     const Table::Row kind = table_.read(row);
     if (kind == Table::Row::blank) return;
     const std::span<const PaddedView> cells = table_.cells();

@@ -67,7 +67,7 @@ TEST_CASE("genrecount reads the genres however they are listed") {
                "a|0|0|0|0|0|0|0|0|1|0|0|0|0|0|0|0|0|1|0\r\n2|B::C|||x|0|0|0|0|0|0|0|0|0|0|0|0|0|0|"
                "0|0|0|1|0\r\n",
                "tconst\ttitle\tgenres\n1\t\"Open\tWar,Drama\n2\tB\t\\N\n3\t12\"\tWar\n",
-               "title,genres\n\"A,War|Drama\nB,War\n\"C\",\n",
+               "genre,genres\nx,\"c(\"\"War\"\", \"\"Drama\"\")\"\nx,{War}\nx,None\n",
                "title,genre\nA,\"['War', 'Drama']\"\nB,['War']\nC,[]\n",
                "title,genres\nA,\"[{\"\"id\"\": 1, \"\"name\"\": \"\"War\"\"}, {'name': "
                "'Drama'}]\"\nB,\"[{'id': 1, 'name': 'War'}]\"\n");

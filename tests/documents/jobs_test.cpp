@@ -50,6 +50,8 @@ TEST_CASE("names choose the kind of document only when all files agree") {
         Lines{json + "\t1"});
   CHECK(run_on({{"a.json", json}}, {"wordcount", "--documents", "files"}).lines ==
         Lines{json + "\t1"});
+  CHECK(run_on({{"a.jsonl.tar.gz", archived({{"a.jsonl.tar.gz", json}}, "tar.gz")}}, {"wordcount"})
+            .lines == Lines{"red\t1"});
   CHECK(run_on({{"a.txt", json}}, {"wordcount", "--documents", "jsonl"}).lines == Lines{"red\t1"});
   CHECK_THAT(run_on({{"a.json", json}, {"README", "x"}}, {"wordcount"}).err,
              ContainsSubstring("README") && ContainsSubstring("--documents") &&
@@ -105,9 +107,10 @@ TEST_CASE("an index job refuses an earlier index, and other jobs read it") {
   REQUIRE(
       mrmpi(0, {"frequencyindex", folder.write("a.tsv", "a\tred\n"), folder / "in/old"}).status ==
       0);
-  for (const char* input : {"in", "in/old/part-*"}) {
+  REQUIRE(run({"tar", "-czf", folder / "in.tgz", "-C", folder.path(), "in"}).status == 0);
+  for (const char* input : {"in", "in/old/part-*", "in.tgz"}) {
     CHECK_THAT(mrmpi(2, {"invertedindex", folder / input, folder / "out"}).err,
-               ContainsSubstring("old is an index that frequencyindex made"));
+               ContainsSubstring("old is an index"));
   }
   CHECK(mrmpi(0, {"wordcount", folder / "in", folder / "counts"}).status == 0);
   CHECK(mrmpi(0, {"frequencyindex", folder / "counts", folder / "out"}).status == 0);
@@ -122,6 +125,7 @@ TEST_CASE("a binary file is left out as such") {
   CHECK_THAT(some.err, ContainsSubstring("2 binary files") && ContainsSubstring("b.png") &&
                            !ContainsSubstring("encoding"));
   CHECK_THAT(run_on({{"b.png", image}}, {"wordcount"}).err, ContainsSubstring("b.png is binary"));
+  CHECK(run_on({{"a.tsv", "a\t" + image.substr(8) + "\nb\tred"}}, {"frequencyindex"}).status == 0);
   std::string wide;
   for (const char byte : random_text(2000, 1)) wide += {byte, '\0'};
   CHECK_THAT(run_on({{"a.txt", wide}}, {"wordcount"}).err, ContainsSubstring("--encoding"));

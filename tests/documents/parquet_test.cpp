@@ -53,7 +53,7 @@ TEST_CASE("Parquet's columns may be numbers, lists, nested or null", kNeedsArrow
       "\n");
   CHECK(DocumentFile("a", bytes).read_all() == Corpus{{"1", "t|a|b"}, {"", "c"}});
   CHECK(DocumentFile("a", bytes, {"files", {"m.n"}, {"m.s.t"}}).read_all() ==
-        Corpus{{"7", "x|y"}, {"!", "it has no m.s.t"}});
+        Corpus{{"7", "x|y"}, {"!", "its text is null, or it has no m.s.t"}});
   CHECK_THROWS_WITH(DocumentFile("a", bytes, {"files", {}, {"url"}}).read_all(),
                     ContainsSubstring("only ID, title, text, m.n, m.s.t, ok"));
   CHECK_THROWS_WITH(DocumentFile("a", bytes, {"files", {"ok"}}).read_all(),

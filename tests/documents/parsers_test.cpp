@@ -21,7 +21,9 @@ TEST_CASE("a line document is an id, a tab and text") {
 
 TEST_CASE("a .tsv file is a table only if its header names a text column") {
   CHECK(documents_in("f.tsv", "PID\tPassage\n1\t\"a\"") == Corpus{{"1", "a"}});
+  CHECK(documents_in("f.tsv", "id;text\n1;a") == Corpus{{"1", "a"}});
   CHECK(documents_in("f.tsv", "1\ttext\n2\t\"a\"") == Corpus{{"1", "text"}, {"2", "\"a\""}});
+  CHECK(documents_in("f.tsv", "q1\t\nq2\ttext\n") == Corpus{{"q1", ""}, {"q2", "text"}});
   CHECK(documents_in("f.tsv", "a\tred\nb\ttext\n") == Corpus{{"a", "red"}, {"b", "text"}});
   CHECK(documents_in("f.tsv", "a\tform, content, style\n") ==
         Corpus{{"a", "form, content, style"}});
@@ -53,6 +55,13 @@ TEST_CASE("a table that doesn't fit is refused for its cause") {
   CHECK(
       documents_in("f.csv", "id,text\na\nb,c,d\n") ==
       Corpus{{"!", "it has 1 cell, and the header 2"}, {"!", "it has 3 cells, and the header 2"}});
+  CHECK(documents_in("f.csv", "id,text\na,\"cut off") ==
+        Corpus{{"!", "a quote in it is never closed"}});
+  CHECK_THROWS_WITH(documents_in("f.csv", "id,text\na,\"say \\\"hi\\\"\nand go\"\n"),
+                    ContainsSubstring("backslash"));
+  CHECK_THROWS_WITH(
+      documents_in("f.tsv", "id\ttext\na\t\"open" + std::string(20, '\n') + "b\t12\"\tc\n"),
+      ContainsSubstring("one row of 21 lines"));
   CHECK_THROWS_WITH(documents_in("f.csv", "id;abstract\n1;a\n"),
                     ContainsSubstring("only id, abstract") && ContainsSubstring("--text-field"));
   CHECK_THROWS_WITH(documents_in("f.csv", "id,text\n", {}, {"text", "titel"}),
@@ -101,7 +110,8 @@ TEST_CASE("a JSON object that is cut short costs no other") {
   const std::string start =
       GENERATE(R"({"id":1,"text":"cut)", R"({"id":1,"text":"cut")", R"({"id":1,"x":{"y":2})");
   const Corpus found =
-      documents_in("f.json", start + "\n{\"id\":2,\n\"text\":\"a\"}{\"id\":3,\"text\":\"b\"}");
+      documents_in("f.json", start + GENERATE("\n", ",\n") +
+                                 "{\"id\":2,\n\"text\":\"a\"}{\"id\":3,\"text\":\"b\"}");
   REQUIRE(found.size() == 3);
   CHECK(found[0].first == "!");
   CHECK(Corpus(found.begin() + 1, found.end()) == Corpus{{"2", "a"}, {"3", "b"}});
@@ -117,6 +127,10 @@ TEST_CASE("a TREC document's words are those that a reader would see") {
           "<doc type=x id='b'><DOCHDR>\nhttp://a <b>\n</DOCHDR><html><script>if (a<b) "
           "c</script>shown</html></doc>") ==
       Corpus{{"AP-1", "Café & co-op|1 < 2  AT&T A&odd;"}, {"b", "shown"}});
+  CHECK(documents_in(
+            "f.trec",
+            "<DOC id=a><![CDATA[a <b>]]> x<y and so z>3<script/>c<script>d</script></DOC>") ==
+        Corpus{{"a", "a <b> x<y and so z>3 c"}});
   CHECK(documents_in("f.trec", "stray\n<DOC id=a>cut\n<DOC id=b></DOC>") ==
         Corpus{{"!", "it lies outside any <DOC>"}, {"!", "it has no </DOC>"}, {"b", ""}});
 }
@@ -128,6 +142,8 @@ TEST_CASE("a WET file's documents are its conversion records") {
       "WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: u\r\nwarc-record-id: "
       "<urn:1>\r\nContent-Length: 12\r\n\r\nred\r\nfox\r\nzz\r\n\r\n";
   CHECK(documents_in("f.wet", info + page) == Corpus{{"<urn:1>", "red\r\nfox\r\nzz"}});
+  CHECK(documents_in("f.wet", boost::replace_all_copy(page, "conversion", "response"))[0].first ==
+        "!");
   CHECK(documents_in("f.wet", page, {"WARC-Target-URI"})[0].first == "u");
   CHECK(documents_in("f.wet", boost::replace_all_copy(info + page + page, "\r", "")).size() == 2);
   CHECK(documents_in("f.wet", page.substr(0, page.size() - 12)) ==

@@ -30,7 +30,7 @@ void read_in_ranges(FuzzedDataProvider data) {
     longest = std::max(longest, run);
   }
   // The BOM keeps the text from being taken for another format.
-  const FileTable files = list_alone(inputs({dir.write("f", std::string(kUtf8Bom) + text)}));
+  const FileTable files = list_alone(inputs({dir.write("f.txt", std::string(kUtf8Bom) + text)}));
   BlockReader reader(files, rules, [] {});
   std::string joined;
   try {
