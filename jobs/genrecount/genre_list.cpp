@@ -64,7 +64,7 @@ void for_each_genre(PaddedView list, const std::function<void(PaddedView)>& use)
   list = trim(list);
   if (std::ranges::count(kNulls, list) > 0) return;
   // Python's lists and tuples, R's vectors, and SQL's arrays.
-  if (list.starts_with("c(")) list.remove_prefix(1);
+  if (list.starts_with("c(\"")) list.remove_prefix(1);
   const bool is_tuple =
       (list.starts_with("('") || list.starts_with("(\"") || list == "()") && list.ends_with(')');
   if (is_tuple || (list.starts_with('[') && list.ends_with(']')) ||

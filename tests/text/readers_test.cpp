@@ -41,7 +41,8 @@ TEST_CASE("lines end in LF, CRLF or CR") {
       REQUIRE(Strings(lines.begin(), lines.end()) == plain_lines(text.view()));
       const LineCounts counts = count_lines(text.view());
       REQUIRE(std::cmp_equal(counts.line_feeds, std::ranges::count(text.view(), '\n')));
-      REQUIRE(std::cmp_equal(lines.size() - counts.filled, std::ranges::count(lines, "")));
+      REQUIRE(
+          std::cmp_equal(lines.size() - counts.filled, std::ranges::count(lines, PaddedView())));
     }
   });
 }
