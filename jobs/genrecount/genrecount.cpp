@@ -30,18 +30,14 @@ class GenreCount : public Job<std::string, std::uint64_t> {
     };
     setup.skip_advice =
         "Each line should be id::title::Genre|Genre, as in movies.dat, or a line of u.item, or a "
-        "row of a table "
-        "whose header has a genres column";
+        "row of a table whose header has a genres column";
   }
 
   void start_split(Emitter& out) override {
     table_.reset();
     if (out.split().file.form != FileForm::table) return;
     table_ = std::make_unique<Table>(out.split().header, headings_);
-    const std::vector<std::string>& columns = table_->columns();
-    const auto found = std::ranges::find_first_of(headings_, columns, same_but_for_case);
-    column_ = 0;
-    while (!same_but_for_case(columns.at(column_), *found)) ++column_;
+    column_ = table_->find_column(headings_).value();
   }
 
   /// One scan of a block finds its lines and their last fields, where a search of each line would

@@ -1,5 +1,7 @@
 #include "core/stream_dealer.hpp"
 
+#include "base/divide.hpp"
+
 namespace mrmpi {
 
 namespace {
@@ -54,7 +56,7 @@ std::optional<RecordBlock> StreamDealer::next() {
 
 std::uint64_t StreamDealer::text_left() const {
   const std::uint64_t progress_left = bundle_.bytes - std::min(bundle_.bytes, progress_);
-  return static_cast<std::uint64_t>(__uint128_t{progress_left} * text_bytes_ / (progress_ + 1));
+  return scaled(progress_left, text_bytes_, progress_ + 1);
 }
 
 }  // namespace mrmpi

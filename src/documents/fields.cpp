@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "mrmpi/detail/error.hpp"
@@ -11,6 +12,17 @@
 namespace mrmpi {
 
 namespace {
+
+/// The usual text is the title, and the first of these.
+constexpr auto kBodyNames =
+    std::to_array<std::string_view>({"text", "contents", "content", "body", "passage"});
+
+std::string_view only_title_warning() {
+  static const std::string warning = fmt::format(
+      "some documents have a title, but no {} or {}; name their other fields with --text-field",
+      fmt::join(kBodyNames.begin(), kBodyNames.end() - 1, ", "), kBodyNames.back());
+  return warning;
+}
 
 std::string either(std::span<const std::string> names) {
   return printable(fmt::format("{}", fmt::join(names, " or ")));
@@ -30,8 +42,10 @@ Fields::Fields(const DocumentRules& rules)
   if (names_.empty()) names_ = {"id", "_id", "docid", "doc_id", "docno", "pid"};
   if (names_by_place(rules)) names_.clear();
   ids_ = names_.size();
-  if (has_usual_text_)
-    names_.insert(names_.end(), {"title", "text", "contents", "content", "body", "passage"});
+  if (has_usual_text_) {
+    names_.emplace_back("title");
+    names_.insert(names_.end(), kBodyNames.begin(), kBodyNames.end());
+  }
   for (const std::string& name : rules.text_fields) {
     if (!names_any(name, text_names())) names_.push_back(name);
   }
@@ -90,11 +104,7 @@ void Fields::finish(Document& document) const {
     const Roles title = wanted & Roles{1} << ids_;
     const Roles bodies = wanted ^ title;
     wanted = title | (bodies & -bodies);
-    if (bodies == 0) {
-      document.warning =
-          "some documents have a title, but no text, contents, content, body or passage; name "
-          "their other fields with --text-field";
-    }
+    if (bodies == 0) document.warning = only_title_warning();
   }
   for (; wanted != 0; wanted &= wanted - 1) {
     for (const auto& [roles, value] : values_) {

@@ -81,6 +81,11 @@ inline bool needs_framer(FileForm form) {
          form == FileForm::wet;
 }
 
+/// Whether its records are lines, or blocks of plain text.
+inline bool is_read_by_lines(FileForm form) {
+  return !needs_framer(form) && form != FileForm::parquet;
+}
+
 /// For a form that needs one. A table's takes Split::header and Settings::headings.
 std::unique_ptr<Framer> make_framer(FileForm form, PaddedView header,
                                     std::span<const std::string> headings);

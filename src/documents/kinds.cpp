@@ -21,34 +21,24 @@ namespace {
 struct DocumentKind {
   std::string_view name;
   FileForm form;
-  std::array<std::string_view, 3> extensions;
   std::string_view advice{};
 };
 
 constexpr auto kKinds = std::to_array<DocumentKind>({
-    {"files", FileForm::text, {}},
-    {"lines",
-     FileForm::tab_lines,
-     {".tsv"},
+    {"files", FileForm::text},
+    {"lines", FileForm::tab_lines,
      "Each line should be id<TAB>text; for plain text give --documents files, and for JSON "
      "--documents jsonl"},
-    {"csv",
-     FileForm::table,
-     {".csv"},
+    {"csv", FileForm::table,
      "Each row should have the header's cells, with quotes round any that holds a separator or a "
      "line break"},
-    {"jsonl",
-     FileForm::json,
-     {".jsonl", ".ndjson", ".json"},
+    {"jsonl", FileForm::json,
      "Each record should be a JSON object with the text in a field of its own, as pandas writes "
      "with orient=\"records\"; --id-field and --text-field name other fields, and --documents "
      "files reads JSON as plain text"},
-    {"trec", FileForm::trec, {".trec"}, "Each document should stand between <DOC> and </DOC>"},
-    {"wet",
-     FileForm::wet,
-     {".wet"},
-     "The files should be WARC, with the text in conversion records"},
-    {"parquet", FileForm::parquet, {".parquet"}, "--id-field and --text-field name other columns"},
+    {"trec", FileForm::trec, "Each document should stand between <DOC> and </DOC>"},
+    {"wet", FileForm::wet, "The files should be WARC, with the text in conversion records"},
+    {"parquet", FileForm::parquet, "--id-field and --text-field name other columns"},
 });
 
 const DocumentKind& kind_named(std::string_view name) {
@@ -59,13 +49,9 @@ const DocumentKind& kind_named(std::string_view name) {
 
 /// Empty if the name doesn't tell.
 std::string_view kind_by_name(std::string_view name, const DocumentRules& rules) {
-  const std::string extension = inner_extension(name);
-  if (extension.empty() || (!rules.reads_tables && (extension == ".csv" || extension == ".tsv")))
-    return {};
-  for (const DocumentKind& kind : kKinds) {
-    if (std::ranges::count(kind.extensions, extension) > 0) return kind.name;
-  }
-  return {};
+  const std::string_view kind = text_kind_of(name);
+  if (kind.empty()) return inner_extension(name) == ".parquet" ? "parquet" : "";
+  return !rules.reads_tables && (kind == "csv" || kind == "lines") ? "" : kind;
 }
 
 /// A first document such as `d7<TAB>text` or `a<TAB>form, content` is no header.

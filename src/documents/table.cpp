@@ -123,6 +123,15 @@ void Table::take_as_header(PaddedView text) {
   for (const PaddedView cell : cells_) columns_.emplace_back(trim(cell));
 }
 
+std::optional<std::size_t> Table::find_column(std::span<const std::string> headings) const {
+  for (const std::string& heading : headings) {
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      if (same_but_for_case(columns_[column], heading)) return column;
+    }
+  }
+  return std::nullopt;
+}
+
 std::unique_ptr<Framer> Table::framer() const {
   return std::make_unique<RowFramer>(separator_, cr_ends_rows_);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ class Table {
   [[nodiscard]] char separator() const { return separator_; }
   /// Trimmed, and without quotes.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  /// The column of the first of `headings` that the header has, in any letter case.
+  [[nodiscard]] std::optional<std::size_t> find_column(std::span<const std::string> headings) const;
   [[nodiscard]] std::unique_ptr<Framer> framer() const;
 
   /// Takes a record from the framer. A row that repeats the header, as where files were joined, is

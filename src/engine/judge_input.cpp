@@ -21,8 +21,7 @@ std::string judge_skipped_lines(const Step& step, MapFacts& facts, double max_pe
       std::max(facts.counters["map_input_records"] - facts.blank_lines, skipped);
   const double percent = 100 * static_cast<double>(skipped) / static_cast<double>(lines);
   const auto [file, offset] = facts.first_skipped;
-  const FileForm form = step.source.files()[file].form;
-  const bool is_line = !needs_framer(form) && form != FileForm::parquet;
+  const bool is_line = is_read_by_lines(step.source.files()[file].form);
   const std::string message =
       fmt::format("{} of {} {} couldn't be read, the first in {}{}", skipped, lines,
                   is_line ? "lines" : "records", step.source.files().describe(file, offset),

@@ -217,10 +217,18 @@ Container identify_decoded(std::string_view path, std::string_view head) {
   return Container::tar;
 }
 
+std::string_view text_kind_of(std::string_view name) {
+  const std::string extension = inner_extension(name);
+  if (extension == ".tsv") return "lines";
+  if (extension == ".csv") return "csv";
+  if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") return "jsonl";
+  if (extension == ".trec") return "trec";
+  return extension == ".wet" ? "wet" : "";
+}
+
 bool is_named_as_text(std::string_view name) {
-  constexpr auto kTextExtensions = std::to_array<std::string_view>(
-      {".txt", ".log", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".trec", ".wet"});
-  return std::ranges::count(kTextExtensions, inner_extension(name)) > 0;
+  const std::string extension = inner_extension(name);
+  return extension == ".txt" || extension == ".log" || !text_kind_of(name).empty();
 }
 
 bool looks_binary(std::string_view head) {

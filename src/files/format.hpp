@@ -51,6 +51,10 @@ Container identify_decoded(std::string_view path, std::string_view head);
 
 inline bool is_parquet(std::string_view head) { return head.starts_with("PAR1\x15"); }
 
+/// The kind of text that the name's inner_extension() stands for, as --documents spells it. Empty
+/// if there is none.
+std::string_view text_kind_of(std::string_view name);
+
 /// Whether the name says that the file holds text, which it is then taken for whatever its bytes.
 bool is_named_as_text(std::string_view name);
 

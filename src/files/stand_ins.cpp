@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/divide.hpp"
 #include "base/file.hpp"
 #include "base/hash.hpp"
 
@@ -67,8 +68,7 @@ class UnpackedText final : public Stream {
   }
 
   [[nodiscard]] std::uint64_t stored_before(std::uint64_t offset) const {
-    return static_cast<std::uint64_t>(__uint128_t{offset} * text_.stored_size /
-                                      std::max<std::uint64_t>(text_.size, 1));
+    return scaled(offset, text_.stored_size, std::max<std::uint64_t>(text_.size, 1));
   }
 
   const std::filesystem::path& folder_;

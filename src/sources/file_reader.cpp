@@ -37,7 +37,7 @@ PaddedView FileReader::open(const Split& split, std::uint64_t frame) {
 
 std::optional<RecordBlock> FileReader::next() {
   const bool is_parquet = form_ == FileForm::parquet;
-  const bool is_text = !is_parquet && !needs_framer(form_);
+  const bool is_text = is_read_by_lines(form_);
   std::optional<RecordBlock> block = is_text      ? next_of_text()
                                      : is_parquet ? parquet_.next()
                                                   : framed_.next();

@@ -4,18 +4,11 @@
 
 #include <algorithm>
 
+#include "base/divide.hpp"
 #include "documents/fields.hpp"
 #include "mrmpi/detail/error.hpp"
 
 namespace mrmpi {
-
-namespace {
-
-std::uint64_t scaled(std::uint64_t number, std::uint64_t times, std::uint64_t over) {
-  return static_cast<std::uint64_t>(__uint128_t{number} * times / over);
-}
-
-}  // namespace
 
 void ParquetReader::start_file(std::uint32_t file) {
   rows_.reset();
