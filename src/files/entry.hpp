@@ -61,9 +61,11 @@ struct Entry {
   Codec codec = Codec::none;
   Charset charset = Charset::utf8;
   FileForm form = FileForm::text;
-  /// These two fill a byte: entries are hashed, so they can have no padding.
+  /// These three fill a byte: entries are hashed, so they can have no padding.
   bool has_bom : 4 = false;
-  bool keep_whole : 4 = false;
+  bool keep_whole : 2 = false;
+  /// Its text is empty, or a little whitespace.
+  bool is_blank : 2 = false;
   Finding finding = Finding::met;
   /// kPiped and kUnpacked.
   std::uint8_t stand_in = 0;

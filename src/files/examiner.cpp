@@ -106,6 +106,7 @@ Entry Examiner::examine_document(Entry entry, std::string_view path, Unwrapped f
   entry.has_bom = text.starts_with(kUtf8Bom);
   const std::string_view head =
       std::string_view(text).substr(entry.has_bom ? kUtf8Bom.size() : 0, kHeadBytes);
+  entry.is_blank = head.size() < kHeadBytes && head.find_first_not_of(" \t\r\n") == head.npos;
   entry.keep_whole = questions_.keep_whole && questions_.keep_whole(head);
   entry.form =
       questions_.form_of && !head.empty() ? questions_.form_of(path, head) : FileForm::text;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "documents/kinds.hpp"
 #include "files/entry.hpp"
 #include "files/stand_ins.hpp"
 #include "mrmpi/context.hpp"
@@ -32,7 +33,7 @@ struct Workload {
 
 /// Every input file, in input order. It is the same on all ranks, and those of a node share a large
 /// one.
-class FileTable final : public InputFiles {
+class FileTable final : public ExaminedFiles {
  public:
   /// What listing found besides the files.
   struct Facts {
@@ -75,6 +76,9 @@ class FileTable final : public InputFiles {
   [[nodiscard]] PaddedView name_at_rank(std::uint32_t name_rank) const override {
     const NamePlace place = name_places_[name_rank];
     return {names_.data() + place.start, place.size};
+  }
+  [[nodiscard]] bool is_blank(std::uint32_t index) const override {
+    return entries_[index].is_blank;
   }
   [[nodiscard]] std::uint64_t likely_text_bytes(std::uint32_t index) const;
   /// It changes when the file is unpacked, so where splits fall must not depend on it.

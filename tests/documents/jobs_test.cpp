@@ -60,6 +60,18 @@ TEST_CASE("names choose the kind of document only when all files agree") {
         Lines{"fox\ta:1", "red\ta:1 b:1"});
 }
 
+TEST_CASE("a file without text has no say in the kind") {
+  const Outcome outcome = run_on({{"a.tsv", "id\ttext\n7\tred\n"},
+                                  {"b.tsv.gz", compressed("", "gz")},
+                                  {"c.gz", compressed("", "gz")},
+                                  {"d.jsonl", "\xef\xbb\xbf"},
+                                  {"e.tsv", "\r\n"},
+                                  {"f.csv", "\n"}},
+                                 {"frequencyindex"});
+  CHECK(outcome.lines == Lines{"red\t7:1"});
+  CHECK_THAT(outcome.err, ContainsSubstring("--documents csv") && !ContainsSubstring("warning"));
+}
+
 TEST_CASE("Hadoop's jobs read a table as text unless told otherwise") {
   const Files table = {{"a.csv", "id,text\n7,red\n"}};
   CHECK(run_on(table, {"wordcount"}).lines == Lines{"7,red\t1", "id,text\t1"});
