@@ -124,14 +124,12 @@ std::string FileTable::describe(std::uint32_t index, std::uint64_t offset) const
   LineSplitter lines;
   std::uint64_t number = 1;
   for (text.seek(index, 0); text.fill(std::min(kMiB / 2, offset - text.end()));) {
-    const std::size_t whole = text.end() == offset
-                                  ? text.view().size()
-                                  : text.view().size() - (text.view().back() == '\r' ? 1 : 0);
-    const PaddedView some = text.view().substr(0, whole);
-    number += lines.split(some).size() -
-              (some.empty() || some.back() == '\n' || some.back() == '\r' ? 0 : 1);
-    text.drop(whole);
+    const PaddedView held = text.view();
+    number += lines.split(held.substr(0, whole_lines(held, 0))).size();
+    // A line may be longer than the cursor holds, so only a CR that wasn't counted is kept.
+    text.drop(held.size() - (held.ends_with('\r') ? 1 : 0));
   }
+  number += text.view().size();
   return fmt::format("{}, line {}{}", name, number,
                      file.form == FileForm::json ? fmt::format(", at offset {}", offset) : "");
 }
