@@ -46,8 +46,8 @@ TEST_CASE("names choose the kind of document only when all files agree") {
       {{"a.jsonl", json}, {"b.NDJSON.gz", compressed(json, "gz")}, {"empty", ""}}, {"wordcount"});
   CHECK(agreed.lines == Lines{"red\t2"});
   CHECK_THAT(agreed.err, ContainsSubstring("--documents jsonl"));
-  CHECK(run_on({{"a.json", json}, {"b.c", std::string(99, ' ')}}, {"wordcount"}).lines ==
-        Lines{json + "\t1"});
+  CHECK(run_on({{"a.json", json}, {"b.c", std::string(99, ' ') + 'x'}}, {"wordcount"}).lines ==
+        Lines{"x\t1", json + "\t1"});
   CHECK(run_on({{"a.json", json}}, {"wordcount", "--documents", "files"}).lines ==
         Lines{json + "\t1"});
   CHECK(run_on({{"a.jsonl.tar.gz", archived({{"a.jsonl.tar.gz", json}}, "tar.gz")}}, {"wordcount"})
