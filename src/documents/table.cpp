@@ -15,10 +15,11 @@ namespace {
 constexpr std::size_t kMostTitleRows = 8;
 /// A faulty row of more lines would lose too much as one skipped record.
 constexpr std::size_t kMostFaultyLines = 10;
+constexpr std::string_view kEscapedQuote = R"(\")";
 
 struct Quoted {
   enum Kind : std::uint8_t { closed, only_text, unknown } kind;
-  /// Where the closing quote is, and the cell's end after any spaces.
+  /// Where the closing quote is or would be, and a closed cell's end after any spaces.
   std::size_t close = 0;
   std::size_t end = 0;
   bool has_escapes = false;
@@ -26,23 +27,46 @@ struct Quoted {
 
 /// The cell that starts with the quote at `open`. If `text` ends before its kind is sure, it is
 /// unknown unless `is_last`.
-Quoted read_quoted(std::string_view text, std::size_t open, char separator, bool is_last) {
+Quoted read_quoted(std::string_view text, std::size_t open, char separator, char escape,
+                   bool is_last) {
   Quoted cell = {Quoted::closed, text.find('"', open + 1)};
-  while (cell.close != text.npos && text.substr(cell.close).starts_with("\"\"")) {
-    cell.has_escapes = true;
-    cell.close = text.find('"', cell.close + 2);
+  if (escape == '"') {
+    while (cell.close != text.npos && text.substr(cell.close).starts_with("\"\"")) {
+      cell.has_escapes = true;
+      cell.close = text.find('"', cell.close + 2);
+    }
+  } else {
+    // Backslashes pair off, so an odd number of them escape a quote.
+    while (cell.close != text.npos &&
+           (cell.close - text.find_last_not_of(escape, cell.close - 1)) % 2 == 0) {
+      cell.close = text.find('"', cell.close + 1);
+    }
+    cell.has_escapes = text.substr(0, cell.close).find(escape, open) != text.npos;
   }
-  if (cell.close == text.npos) return {is_last ? Quoted::only_text : Quoted::unknown};
+  if (cell.close == text.npos) return {is_last ? Quoted::only_text : Quoted::unknown, text.size()};
   cell.end = std::min(text.find_first_not_of(' ', cell.close + 1), text.size());
   if (cell.end == text.size()) return is_last ? cell : Quoted{Quoted::unknown};
   const char next = text[cell.end];
-  return next == separator || next == '\n' || next == '\r' ? cell : Quoted{Quoted::only_text};
+  return next == separator || next == '\n' || next == '\r' ? cell
+                                                           : Quoted{Quoted::only_text, cell.close};
+}
+
+/// Copies what a cell has between its quotes, and returns the copy's end. An escape that precedes
+/// neither a quote nor another escape is text.
+char* unescape(std::string_view text, char escape, char* into) {
+  for (std::size_t at = 0; (at = text.find(escape)) != text.npos && at + 1 < text.size();) {
+    const bool escapes = text[at + 1] == '"' || text[at + 1] == escape;
+    into = std::copy_n(text.data(), escapes ? at : at + 1, into);
+    *into++ = text[at + 1];
+    text.remove_prefix(at + 2);
+  }
+  return std::ranges::copy(text, into).out;
 }
 
 class RowFramer final : public Framer {
  public:
-  RowFramer(char separator, bool cr_ends_rows)
-      : separator_(separator), stops_(cr_ends_rows ? "\"\n\r" : "\"\n") {}
+  RowFramer(char separator, char escape, bool cr_ends_rows)
+      : separator_(separator), escape_(escape), stops_(cr_ends_rows ? "\"\n\r" : "\"\n") {}
 
   [[nodiscard]] std::string_view noun() const override { return "row, or unclosed quote,"; }
 
@@ -55,13 +79,20 @@ class RowFramer final : public Framer {
       if (text_[at] != '"') return record(text_[at - 1] == '\r' ? at - 1 : at);
       const std::size_t before = text_.substr(start, at - start).find_last_not_of(' ');
       if (before != kNone && text_[start + before] != separator_) continue;
-      const Quoted cell = read_quoted(text_, at, separator_, is_last_);
+      const Quoted cell = read_quoted(text_, at, separator_, escape_, is_last_);
       if (cell.kind == Quoted::unknown) return {};
-      if (cell.kind == Quoted::closed) at = cell.close;
+      if (cell.kind == Quoted::closed) {
+        at = cell.close;
+      } else if (separator_ != '\t') {
+        // The row takes in a \" on a later line too, since that tells why the quote didn't close.
+        const std::size_t escaped = text_.substr(0, cell.close + 1).find(kEscapedQuote, at);
+        if (escaped != kNone) at = escaped + 1;
+      }
     }
   }
 
   char separator_;
+  char escape_;
   ByteSet stops_;
 };
 
@@ -71,7 +102,7 @@ std::size_t count_filled(std::span<const PaddedView> cells) {
 
 }  // namespace
 
-Table::Table(PaddedView head, std::span<const std::string> headings) {
+Table::Table(PaddedView head, std::span<const std::string> headings, bool is_whole) {
   struct Candidate {
     bool is_recognised = false;
     /// Negative, so that the earliest is the greatest.
@@ -86,7 +117,7 @@ Table::Table(PaddedView head, std::span<const std::string> headings) {
   // unquoted.
   for (const char separator : {'\n', ',', ';', '\t'}) {
     separator_ = separator;
-    RowFramer framer(separator, /*cr_ends_rows=*/true);
+    RowFramer framer(separator, escape_, /*cr_ends_rows=*/true);
     std::vector<PaddedView> rows;
     std::size_t most_filled = 0;
     for (std::size_t at = 0; at < head.size() && rows.size() <= kMostTitleRows;) {
@@ -113,6 +144,27 @@ Table::Table(PaddedView head, std::span<const std::string> headings) {
   is_recognised_ = best.is_recognised;
   separator_ = found.first;
   take_as_header(found.second);
+  choose_escape(head.substr(static_cast<std::size_t>(header_.end() - head.begin())), is_whole);
+}
+
+/// No table that keeps to RFC 4180 has a misquoted cell, so none is taken for Spark's.
+void Table::choose_escape(PaddedView body, bool is_whole) {
+  if (body.find(kEscapedQuote) == body.npos) return;
+  const auto fits = [&] {
+    std::vector<PaddedView> rows;
+    framer()->cut(body, is_whole, UINT64_MAX, rows);
+    return std::ranges::none_of(rows, [&](PaddedView row) {
+      split(row);
+      return has_other_escapes();
+    });
+  };
+  if (fits()) return;
+  escape_ = '\\';
+  if (!fits()) escape_ = '"';
+}
+
+std::string Table::short_head() const {
+  return std::string(header_) + (escape_ == '"' ? "" : "\"\\\"a\"\n");
 }
 
 void Table::take_as_header(PaddedView text) {
@@ -133,7 +185,7 @@ std::optional<std::size_t> Table::find_column(std::span<const std::string> headi
 }
 
 std::unique_ptr<Framer> Table::framer() const {
-  return std::make_unique<RowFramer>(separator_, cr_ends_rows_);
+  return std::make_unique<RowFramer>(separator_, escape_, cr_ends_rows_);
 }
 
 void Table::split(PaddedView row) {
@@ -144,8 +196,8 @@ void Table::split(PaddedView row) {
     std::size_t first = start;
     while (first < row.size() && row[first] == ' ') ++first;
     const bool opens = first < row.size() && row[first] == '"';
-    const Quoted quoted =
-        opens ? read_quoted(row, first, separator_, /*is_last=*/true) : Quoted{Quoted::only_text};
+    const Quoted quoted = opens ? read_quoted(row, first, separator_, escape_, /*is_last=*/true)
+                                : Quoted{Quoted::only_text};
     end = std::min(row.find(separator_, std::max(start, quoted.end)), row.size());
     if (quoted.kind != Quoted::closed) {
       if (opens) misquoted_ = row.substr(first);
@@ -155,10 +207,7 @@ void Table::split(PaddedView row) {
     } else {
       if (spare == nullptr) spare = unescaped_.resize(row.size());
       const char* const cell = spare;
-      for (std::size_t from = first + 1, quote = 0; from <= quoted.close; from = quote + 2) {
-        quote = row.find('"', from);
-        spare = std::copy(&row[from], &row[quote] + (quote < quoted.close ? 1 : 0), spare);
-      }
+      spare = unescape(row.substr(first + 1, quoted.close - first - 1), escape_, spare);
       cells_.emplace_back(cell, spare - cell);
     }
   }
@@ -169,11 +218,18 @@ bool Table::is_unclosed() const {
          misquoted_.find('"', 1) == PaddedView::npos;
 }
 
+bool Table::has_other_escapes() const {
+  if (escape_ != '"') return !misquoted_.empty() && !is_unclosed();
+  // A TSV file is often written without quoting, and may then hold any text.
+  return separator_ != '\t' && misquoted_.find(kEscapedQuote) != PaddedView::npos;
+}
+
 Table::Row Table::read(PaddedView row) {
   split(row);
-  if (separator_ != '\t' && misquoted_.find("\\\"") != PaddedView::npos) {
+  if (has_other_escapes()) {
     throw Error(
-        "the table escapes quotes with a backslash; write it with doubled quotes, as Spark does "
+        "the table escapes quotes with a backslash, but not throughout or not in its first rows; "
+        "write it with doubled quotes, as Spark does "
         "with escape='\"'");
   }
   if (is_unclosed()) return Row::unclosed;

@@ -13,19 +13,23 @@ namespace mrmpi {
 ///
 /// Quoting is RFC 4180's, so a row may take several lines. But a quote that starts a cell is only
 /// text unless the quote that would close it ends a cell too, as in a table written without
-/// quoting.
+/// quoting. A table whose first rows break those rules with \", and are sound if a backslash
+/// escapes quotes and itself, is read in that way instead. Spark writes such tables.
 class Table {
  public:
   enum class Row : std::uint8_t { cells, blank, too_wide, unclosed };
 
   /// Finds the header in `head`, the file's first text: the first row, or one after a few rows of
   /// titles, that has one of `headings`. Failing that, the first row that isn't blank.
-  Table(PaddedView head, std::span<const std::string> headings);
+  /// `is_whole` says that no text follows `head`.
+  Table(PaddedView head, std::span<const std::string> headings, bool is_whole = false);
 
   /// Whether the header has one of the headings.
   [[nodiscard]] bool is_recognised() const { return is_recognised_; }
-  /// The header's stretch of `head`, with its line end. A Table made from it is like this one.
+  /// The header's stretch of `head`, with its line end.
   [[nodiscard]] PaddedView header() const { return header_; }
+  /// A head that makes a Table like this one: the header, and if need be a row to show the escapes.
+  [[nodiscard]] std::string short_head() const;
   /// A comma, a semicolon or a tab. With only one column, an LF.
   [[nodiscard]] char separator() const { return separator_; }
   /// Trimmed, and without quotes.
@@ -35,8 +39,8 @@ class Table {
   [[nodiscard]] std::unique_ptr<Framer> framer() const;
 
   /// Takes a record from the framer. A row that repeats the header, as where files were joined, is
-  /// blank. Throws if it has the header's cells in another order, if it escapes quotes with
-  /// backslashes, or if a quote seems to have swallowed many rows.
+  /// blank. Throws if it has the header's cells in another order, if it escapes quotes otherwise
+  /// than the first rows, or if a quote seems to have swallowed many rows.
   Row read(PaddedView row);
   /// The last row's, without their quotes. There may be fewer than columns.
   [[nodiscard]] std::span<const PaddedView> cells() const { return cells_; }
@@ -50,9 +54,14 @@ class Table {
  private:
   void split(PaddedView row);
   [[nodiscard]] bool is_unclosed() const;
+  /// Whether the last row seems not to escape quotes with `escape_`.
+  [[nodiscard]] bool has_other_escapes() const;
   void take_as_header(PaddedView text);
+  void choose_escape(PaddedView body, bool is_whole);
 
   char separator_ = ',';
+  /// What stands before a quote in a quoted cell: a quote, or a backslash.
+  char escape_ = '"';
   /// If not, a lone CR is text.
   bool cr_ends_rows_ = true;
   bool is_recognised_ = false;

@@ -24,11 +24,12 @@ void FramedReader::start_file(std::uint32_t file) {
     text_.seek(file, first_);
     text_.fill(kHeaderReach - std::min(kHeaderReach, text_.view().size()));
     const PaddedView head = text_.view().substr(0, kHeaderReach);
-    const PaddedView header = Table(head, headings_).header();
-    const auto header_end = static_cast<std::size_t>(header.end() - head.begin());
+    const Table table(head, headings_,
+                      /*is_whole=*/head.size() < kHeaderReach && text_.has_ended());
+    const auto header_end = static_cast<std::size_t>(table.header().end() - head.begin());
     if (header_end == head.size() && !text_.has_ended())
       refuse_long_record(text_, "header", head.size(), kHeaderReach);
-    header_.assign(header);
+    header_.assign(table.short_head());
     first_ += header_end;
   }
   framer_ = make_framer(entry.form, header_.view(), headings_);

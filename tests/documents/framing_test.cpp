@@ -25,7 +25,8 @@ TEST_CASE("a file that is cut at any byte gives each document once") {
 
 TEST_CASE("any text is framed alike, wherever a read ends") {
   const auto [form, header, pieces] = GENERATE(table<FileForm, std::string, Strings>({
-      {FileForm::table, "id,text\n", {"\"", "\"", ",", "\n", "\r", " ", "a", "\xef\xbb\xbf"}},
+      {FileForm::table, "id,text\n", {"\"", "\"", ",", "\n", "\r", " ", "a", "\\", "\xef\xbb\xbf"}},
+      {FileForm::table, "id,text\n\"\\\"a\"\n", {"\"", "\"", "\\", ",", "\n", " ", "a"}},
       {FileForm::table, "id\ttext\r", {"\"", "\t", "\n", "\r", "a"}},
       {FileForm::json,
        "",

@@ -42,6 +42,40 @@ TEST_CASE("a table is read as people and spreadsheets save it") {
   CHECK(documents_in("f.csv", table) == Corpus{{"a", "red, fox"}, {"b", "5\" disk"}});
 }
 
+TEST_CASE("quotes are escaped with backslashes only if the first rows rule out RFC 4180") {
+  const std::string rows = R"(a,"5\", or 6\""
+b,"say \"hi\"
+and go"
+c,"C:\\, \d \\"
+d,C:\\
+e,""
+)";
+  CHECK(documents_in("f.csv", "id,text\n" + rows) == Corpus{{"a", R"(5", or 6")"},
+                                                            {"b", "say \"hi\"\nand go"},
+                                                            {"c", R"(C:\, \d \)"},
+                                                            {"d", R"(C:\\)"},
+                                                            {"e", ""}});
+  CHECK(documents_in("f.csv", "text\r\"5\\\"\"") == Corpus{{"", "5\""}});
+  CHECK(documents_in("f.csv",
+                     "id,text\n"
+                     R"(a,"C:\")"
+                     "\n"
+                     R"(b,"\\ \""hi\""")") == Corpus{{"a", R"(C:\)"}, {"b", R"(\\ \"hi\")"}});
+
+  // The first rows end inside this cell.
+  const std::string filler(256 * kKiB, 'x');
+  CHECK(documents_in("f.csv", R"(text)"
+                              "\n"
+                              R"("\""a)" +
+                                  filler + '"') == Corpus{{"", R"(\"a)" + filler}});
+  const std::string doubled = R"(f,"5"" disk")"
+                              "\n";
+  const std::string long_row = "g," + filler + "\n";
+  for (const std::string& body : {rows + doubled, rows + long_row + doubled, long_row + rows,
+                                  long_row + "h,\"on\nthe \\\"next\\\" line\"\n"})
+    CHECK_THROWS_WITH(documents_in("f.csv", "id,text\n" + body), ContainsSubstring("backslash"));
+}
+
 TEST_CASE("a table's text is its title and its first body, unless columns are named") {
   const std::string table = "body,title,text,url\nb,t,x,u\n";
   CHECK(documents_in("f.csv", table) == Corpus{{"", "t|x"}});
@@ -57,8 +91,6 @@ TEST_CASE("a table that doesn't fit is refused for its cause") {
       Corpus{{"!", "it has 1 cell, and the header 2"}, {"!", "it has 3 cells, and the header 2"}});
   CHECK(documents_in("f.csv", "id,text\na,\"cut off") ==
         Corpus{{"!", "a quote in it is never closed"}});
-  CHECK_THROWS_WITH(documents_in("f.csv", "id,text\na,\"say \\\"hi\\\"\nand go\"\n"),
-                    ContainsSubstring("backslash"));
   CHECK_THROWS_WITH(
       documents_in("f.tsv", "id\ttext\na\t\"open" + std::string(20, '\n') + "b\t12\"\tc\n"),
       ContainsSubstring("one row of 21 lines"));

@@ -50,9 +50,10 @@ inline Corpus tricky_corpus(unsigned seed, std::size_t documents, std::size_t mo
   return corpus;
 }
 
-inline std::string as_cell(const std::string& text, std::string_view separator) {
+inline std::string as_cell(std::string text, std::string_view separator, bool is_spark) {
   if (text.find_first_of(fmt::format("\"\r\n{}", separator)) == std::string::npos) return text;
-  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
+  if (is_spark) boost::replace_all(text, "\\", "\\\\");
+  return '"' + boost::replace_all_copy(text, "\"", is_spark ? "\\\"" : "\"\"") + '"';
 }
 
 inline std::string as_sgml(std::string text) {
@@ -72,7 +73,8 @@ inline std::string written_as(std::string_view name, const Corpus& corpus) {
         {"id", id}, {"text", text}, {"links", {{{"id", 1}}, {{"text", "{"}}}}};
     array.push_back(object);
     if (name.ends_with("sv"))
-      file += fmt::format("{1}{0}{2}{0}1999\r\n", separator, id, as_cell(text, separator));
+      file += fmt::format("{1}{0}{2}{0}1999\r\n", separator, id,
+                          as_cell(text, separator, name == "spark.csv"));
     if (name == "lines.jsonl") file += object.dump() + '\n';
     if (name == "indented.json") file += object.dump(2) + '\n';
     if (name == "news.trec")
@@ -89,8 +91,8 @@ inline std::string written_as(std::string_view name, const Corpus& corpus) {
   return name == "flush.json" ? array.dump(0) : file;
 }
 
-inline const std::vector<std::string> kWrittenNames = {"commas.csv",  "excel.csv",     "tabs.tsv",
-                                                       "lines.jsonl", "indented.json", "array.json",
-                                                       "flush.json",  "news.trec",     "crawl.wet"};
+inline const std::vector<std::string> kWrittenNames = {
+    "commas.csv",    "excel.csv",  "spark.csv",  "tabs.tsv",  "lines.jsonl",
+    "indented.json", "array.json", "flush.json", "news.trec", "crawl.wet"};
 
 }  // namespace mrmpi::test

@@ -14,11 +14,13 @@ namespace mrmpi::test {
 inline int fuzz_documents(FileForm form, const std::uint8_t* data, std::size_t size) {
   const PaddedString file({reinterpret_cast<const char*>(data), size});
   PaddedView text = file.view();
-  PaddedView header;
+  PaddedString head;
   if (form == FileForm::table) {
-    header = Table(text, Fields({}).names()).header();
-    text.remove_prefix(static_cast<std::size_t>(header.end() - text.begin()));
+    const Table table(text, Fields({}).names(), /*is_whole=*/true);
+    head.assign(table.short_head());
+    text.remove_prefix(static_cast<std::size_t>(table.header().end() - text.begin()));
   }
+  const PaddedView header = head.view();
   const Framed records = frame(form, header, text, 0);
   if (frame(form, header, text, text.size() / 2) != records) std::abort();
   if (records.empty()) return 0;
