@@ -83,6 +83,13 @@ std::vector<Fields::Roles> Fields::roles_of_columns(std::span<const std::string>
 
 // `roles & -roles` is the first of some roles, and `roles &= roles - 1` takes that away.
 
+Fields::Roles Fields::first_choices(Roles roles) const {
+  const Roles texts = text_roles(roles);
+  const Roles ids = roles ^ texts;
+  const Roles bodies = has_usual_text_ ? texts & ~title_role() : 0;
+  return (ids & -ids) | (texts ^ bodies) | (bodies & -bodies);
+}
+
 PaddedView Fields::find_id() const {
   for (Roles left = present_ ^ text_roles(present_); left != 0; left &= left - 1) {
     for (const auto& [roles, value] : values_) {
@@ -94,18 +101,13 @@ PaddedView Fields::find_id() const {
 
 void Fields::finish(Document& document) const {
   document.id = find_id();
-  Roles wanted = text_roles(present_);
+  Roles wanted = text_roles(first_choices(present_));
   if (wanted == 0 || (needs_id_ && document.id.empty())) {
     document.fault = wanted == 0 ? "its text is null, or it has no " + either(text_names())
                                  : "it has no " + either(id_names());
     return;
   }
-  if (has_usual_text_) {
-    const Roles title = wanted & Roles{1} << ids_;
-    const Roles bodies = wanted ^ title;
-    wanted = title | (bodies & -bodies);
-    if (bodies == 0) document.warning = only_title_warning();
-  }
+  if (has_usual_text_ && wanted == title_role()) document.warning = only_title_warning();
   for (; wanted != 0; wanted &= wanted - 1) {
     for (const auto& [roles, value] : values_) {
       if ((roles & wanted & -wanted) != 0) document.fields.push_back(value);

@@ -33,6 +33,8 @@ class Fields {
   [[nodiscard]] Roles text_roles(Roles roles) const { return roles >> ids_ << ids_; }
   /// The roles of each of a table's columns. Throws if one that the rules need is missing.
   [[nodiscard]] std::vector<Roles> roles_of_columns(std::span<const std::string> columns) const;
+  /// Those of `roles` that give the id and the text of a record that has them all.
+  [[nodiscard]] Roles first_choices(Roles roles) const;
 
   void start() {
     values_.clear();
@@ -49,6 +51,7 @@ class Fields {
 
  private:
   [[nodiscard]] PaddedView find_id() const;
+  [[nodiscard]] Roles title_role() const { return Roles{1} << ids_; }
 
   std::vector<std::string> names_;
   std::size_t ids_ = 0;

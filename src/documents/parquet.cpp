@@ -1,5 +1,9 @@
 #include "documents/parquet.hpp"
 
+#include <fmt/format.h>
+
+#include <numeric>
+
 #include "base/library.hpp"
 #include "documents/fields.hpp"
 #include "mrmpi/detail/error.hpp"
@@ -7,6 +11,9 @@
 namespace mrmpi {
 
 namespace {
+
+/// Is added to the column of an unreadable cell.
+constexpr std::uint32_t kUnreadable = 1U << 31U;
 
 struct CellHead {
   std::uint32_t column;
@@ -25,10 +32,11 @@ void for_each_cell(PaddedView cells, Use use) {
 class ParquetParser final : public DocumentParser {
  public:
   ParquetParser(PaddedView header, const DocumentRules& rules) : fields_(rules) {
-    std::vector<std::string> columns;
     for_each_cell(header,
-                  [&](std::uint32_t /*column*/, PaddedView name) { columns.emplace_back(name); });
-    roles_ = fields_.roles_of_columns(columns);
+                  [&](std::uint32_t /*column*/, PaddedView name) { columns_.emplace_back(name); });
+    roles_ = fields_.roles_of_columns(columns_);
+    first_choices_ = fields_.first_choices(
+        std::reduce(roles_.begin(), roles_.end(), Fields::Roles{0}, std::bit_or()));
   }
 
  private:
@@ -36,13 +44,24 @@ class ParquetParser final : public DocumentParser {
     document.place = load<std::uint64_t>(row.data());
     fields_.start();
     for_each_cell(row.substr(sizeof document.place), [&](std::uint32_t column, PaddedView value) {
-      fields_.add(roles_[column], value);
+      column < kUnreadable ? fields_.add(roles_[column], value)
+                           : check_unneeded(column - kUnreadable);
     });
     fields_.finish(document);
   }
 
+  void check_unneeded(std::uint32_t column) const {
+    if ((roles_[column] & first_choices_) == 0) return;
+    throw Error(
+        fmt::format("the column {} holds neither strings nor numbers; name others with "
+                    "--id-field and --text-field",
+                    printable(columns_[column])));
+  }
+
   Fields fields_;
+  std::vector<std::string> columns_;
   std::vector<Fields::Roles> roles_;
+  Fields::Roles first_choices_ = 0;
 };
 
 }  // namespace
@@ -63,6 +82,10 @@ void append_parquet_cell(PaddedString& record, std::uint32_t column, std::string
   const CellHead head = {column, static_cast<std::uint32_t>(value.size())};
   record.append({reinterpret_cast<const char*>(&head), sizeof head});
   record.append(value);
+}
+
+void append_unreadable_cell(PaddedString& record, std::uint32_t column) {
+  append_parquet_cell(record, kUnreadable + column, "");
 }
 
 std::unique_ptr<DocumentParser> parquet_parser(PaddedView header, const DocumentRules& rules) {

@@ -3,8 +3,8 @@
 // Documents that are the rows of a Parquet file.
 //
 // As a record, a row is its number in 8 bytes, and then a cell for each value that isn't null. A
-// cell is a column's number and a size, in 4 bytes each, and then the value as text. Split::header
-// has a cell for each column, with its name.
+// cell is a column's number and a size, in 4 bytes each, and then the value as text. An empty list
+// has one empty cell. Split::header has a cell for each column, with its name.
 
 #include <functional>
 #include <span>
@@ -46,6 +46,8 @@ using OpenParquet = std::unique_ptr<ParquetFile>(ParquetBytes bytes);
 OpenParquet& load_parquet();
 
 void append_parquet_cell(PaddedString& record, std::uint32_t column, std::string_view value);
+/// Stands for a column that holds neither strings nor numbers.
+void append_unreadable_cell(PaddedString& record, std::uint32_t column);
 
 std::unique_ptr<DocumentParser> parquet_parser(PaddedView header, const DocumentRules& rules);
 

@@ -3,15 +3,19 @@
 #include <parquet/file_reader.h>
 
 #include <memory>
+#include <string>
 
 #include "mrmpi/detail/padded.hpp"
 
 namespace mrmpi {
 
+/// A dotted path, without the levels that a list adds.
+std::string name_of(const parquet::ColumnDescriptor& column);
+
 /// Goes through one column of one row group, a page at a time.
 class ColumnCursor {
  public:
-  /// Starts at `row` of the group. Null if the column holds neither strings nor numbers.
+  /// Starts at `row` of the group.
   static std::unique_ptr<ColumnCursor> open(parquet::RowGroupReader& group, std::uint32_t column,
                                             std::uint64_t row);
   virtual ~ColumnCursor() = default;

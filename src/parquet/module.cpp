@@ -4,7 +4,6 @@
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
 #include <arrow/memory_pool.h>
-#include <fmt/format.h>
 #include <parquet/file_reader.h>
 #include <parquet/metadata.h>
 
@@ -57,21 +56,6 @@ class ArrowBytes final : public arrow::io::RandomAccessFile {
   std::int64_t at_ = 0;
 };
 
-/// A list is a group that holds a repeated node, which mostly holds one more for the item.
-std::string name_of(const parquet::ColumnDescriptor& column) {
-  const auto is_list = [](const parquet::schema::Node* node) {
-    return node != nullptr && node->logical_type()->is_list();
-  };
-  std::string name;
-  for (const auto* node = column.schema_node().get(); node->parent() != nullptr;
-       node = node->parent()) {
-    const auto& parent = dynamic_cast<const parquet::schema::GroupNode&>(*node->parent());
-    if (is_list(&parent) || (is_list(parent.parent()) && parent.field_count() == 1)) continue;
-    name.insert(0, node->name() + (name.empty() ? "" : "."));
-  }
-  return name;
-}
-
 class ArrowFile final : public ParquetFile {
  public:
   explicit ArrowFile(ParquetBytes bytes) : bytes_(std::move(bytes)) {
@@ -111,18 +95,11 @@ class ArrowFile final : public ParquetFile {
  private:
   void open_at(std::uint64_t row) {
     const auto next = std::ranges::upper_bound(first_rows_, row);
-
     group_end_ = *next;
     cursors_.clear();
     const auto group = file_->RowGroup(static_cast<int>(next - 1 - first_rows_.begin()));
-    for (const std::uint32_t column : selected_) {
-      if (!cursors_.emplace_back(ColumnCursor::open(*group, column, row - next[-1]))) {
-        throw Error(
-            fmt::format("the column {} holds neither strings nor numbers; name others with "
-                        "--id-field and --text-field",
-                        printable(columns_[column])));
-      }
-    }
+    for (const std::uint32_t column : selected_)
+      cursors_.push_back(ColumnCursor::open(*group, column, row - next[-1]));
   }
 
   template <class Work>

@@ -60,6 +60,36 @@ TEST_CASE("Parquet's columns may be numbers, lists, nested or null", kNeedsArrow
                     ContainsSubstring("neither strings nor numbers"));
 }
 
+TEST_CASE("Parquet's decimals and UUIDs read as Python prints them", kNeedsArrow) {
+  const std::string uuid = "00112233-4455-6677-8899-aabbccddeeff";
+  const std::string wide = "-" + std::string(50, '9');
+  const std::string bytes =
+      as_parquet(fmt::format(R"({{"id":{{"uuid":"{}"}},"text":"a","small":{{"decimal":"-12.50"}},)"
+                             R"("long":{{"decimal":"12345678901.0"}},"wide":{{"decimal":"{}"}}}})",
+                             uuid, wide),
+                 {GENERATE("store_decimal_as_integer=false", "store_decimal_as_integer=true")});
+  CHECK(DocumentFile("a", bytes, {"files", {}, {"small", "long", "wide"}}).read_all() ==
+        Corpus{{uuid, "-12.50|12345678901.0|" + wide}});
+}
+
+TEST_CASE("Parquet's spare columns may hold anything, and an empty list is empty text",
+          kNeedsArrow) {
+  const std::string jsonl = R"({"pid":true,"id":"a","text":[],"body":true,"m":{"t":[["x"]]}})"
+                            "\n"
+                            R"({"pid":true,"id":null,"text":["b"],"body":true,"m":{"t":[[]]}})"
+                            "\n"
+                            R"({"pid":true,"id":"c","text":null,"body":true,"m":{"t":[]}})"
+                            "\n"
+                            R"({"pid":true,"id":"d","text":[null],"body":true,"m":null})"
+                            "\n";
+  const std::string bytes = as_parquet(jsonl);
+  const Corpus found = DocumentFile("a", bytes).read_all();
+  CHECK(found.at(0) == Corpus::value_type("a", ""));
+  CHECK(found == DocumentFile("a.jsonl", jsonl).read_all());
+  CHECK(DocumentFile("a", bytes, {"files", {}, {"m.t"}}).read_all() ==
+        Corpus{{"a", "x"}, {"", ""}, {"c", ""}, {"!", "its text is null, or it has no m.t"}});
+}
+
 TEST_CASE("Parquet gives JSON's index, at any ranks and however it is packed", kNeedsArrow) {
   const std::string jsonl = written_as("lines.jsonl", tricky_corpus(3, 3000, 60));
   const std::string parquet =
