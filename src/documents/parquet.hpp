@@ -14,17 +14,22 @@
 
 namespace mrmpi {
 
-/// Set aside from --memory for Arrow's code, and for a page and a dictionary of a few columns.
-inline constexpr std::uint64_t kParquetBytes = 16 * kMiB;
+/// Set aside from --memory for the code of Arrow and its libraries.
+inline constexpr std::uint64_t kParquetBytes = 26 * kMiB;
+/// A file's footer, pages and dictionaries may take one such part of --memory.
+inline constexpr std::uint64_t kParquetPageShare = 4;
 
 struct ParquetBytes {
   std::string path;
   std::uint64_t size = 0;
   /// Is asked only for bytes within the size.
   std::function<void(std::uint64_t offset, std::span<char> into)> read;
+  /// --memory, or 0 for no bound.
+  std::uint64_t memory_limit_bytes = 0;
 };
 
-/// Its functions throw an Error that names the file if that is damaged.
+/// Its functions throw an Error that names the file if that is damaged, or takes more than its
+/// share of memory.
 class ParquetFile {
  public:
   virtual ~ParquetFile() = default;

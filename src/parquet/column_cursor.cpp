@@ -67,7 +67,7 @@ class TypedCursor final : public ColumnCursor {
       : is_signed_(pages->descr()->sort_order() != parquet::SortOrder::UNSIGNED),
         scale_(decimal_scale(*pages->descr())),
         empty_levels_(levels_of_empty_lists(*pages->descr())),
-        values_(std::move(pages)),
+        values_(std::move(pages), parquet::DEFAULT_SCANNER_BATCH_SIZE, arrow::system_memory_pool()),
         column_(column) {
     advance();
   }
@@ -171,7 +171,8 @@ std::string name_of(const parquet::ColumnDescriptor& column) {
 }
 
 std::unique_ptr<ColumnCursor> ColumnCursor::open(parquet::RowGroupReader& group,
-                                                 std::uint32_t column, std::uint64_t row) {
+                                                 std::uint32_t column, std::uint64_t row,
+                                                 arrow::MemoryPool& pool) {
   const parquet::ColumnDescriptor* facts =
       group.metadata()->schema()->Column(static_cast<int>(column));
   std::unique_ptr<parquet::PageReader> pages = group.GetColumnPageReader(static_cast<int>(column));
@@ -183,8 +184,8 @@ std::unique_ptr<ColumnCursor> ColumnCursor::open(parquet::RowGroupReader& group,
     if (skips) *rows_left -= static_cast<std::uint64_t>(page.num_values);
     return skips;
   });
-  std::unique_ptr<ColumnCursor> cursor = typed_cursor(
-      parquet::ColumnReader::Make(facts, std::move(pages), arrow::system_memory_pool()), column);
+  std::unique_ptr<ColumnCursor> cursor =
+      typed_cursor(parquet::ColumnReader::Make(facts, std::move(pages), &pool), column);
   if (!cursor) return std::make_unique<UnreadableCursor>(column);
   for (std::uint64_t left = *rows_left; left > 0; --left) cursor->take_row(nullptr);
   return cursor;

@@ -17,7 +17,7 @@ class ColumnCursor {
  public:
   /// Starts at `row` of the group.
   static std::unique_ptr<ColumnCursor> open(parquet::RowGroupReader& group, std::uint32_t column,
-                                            std::uint64_t row);
+                                            std::uint64_t row, arrow::MemoryPool& pool);
   virtual ~ColumnCursor() = default;
 
   /// Passes a row, and appends its cells to `record` unless that is null.

@@ -3,7 +3,7 @@
 
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
-#include <arrow/memory_pool.h>
+#include <fmt/format.h>
 #include <parquet/file_reader.h>
 #include <parquet/metadata.h>
 
@@ -12,6 +12,7 @@
 #include "documents/parquet.hpp"
 #include "files/stream.hpp"
 #include "mrmpi/detail/error.hpp"
+#include "parquet/bounded_pool.hpp"
 #include "parquet/column_cursor.hpp"
 
 namespace mrmpi {
@@ -19,6 +20,8 @@ namespace mrmpi {
 namespace {
 
 constexpr std::int64_t kReadBytes = 256 * kKiB;
+/// What the parsed footer takes for each column of each row group, beside its strings.
+constexpr std::int64_t kChunkBytes = kKiB;
 
 class ArrowBytes final : public arrow::io::RandomAccessFile {
  public:
@@ -58,14 +61,21 @@ class ArrowBytes final : public arrow::io::RandomAccessFile {
 
 class ArrowFile final : public ParquetFile {
  public:
-  explicit ArrowFile(ParquetBytes bytes) : bytes_(std::move(bytes)) {
+  explicit ArrowFile(ParquetBytes bytes)
+      : bytes_(std::move(bytes)),
+        pool_(bytes_.memory_limit_bytes > 0
+                  ? static_cast<std::int64_t>(bytes_.memory_limit_bytes / kParquetPageShare)
+                  : INT64_MAX) {
     guarded([&] {
-      parquet::ReaderProperties properties(arrow::system_memory_pool());
+      parquet::ReaderProperties properties(&pool_);
       properties.enable_buffered_stream();
       properties.set_buffer_size(kReadBytes);
       properties.set_page_checksum_verification(true);
       file_ = parquet::ParquetFileReader::Open(std::make_shared<ArrowBytes>(bytes_), properties);
       const parquet::FileMetaData& facts = *file_->metadata();
+      const std::int64_t chunks = std::int64_t{facts.num_row_groups()} * facts.num_columns();
+      PARQUET_THROW_NOT_OK(
+          pool_.reserve(2 * std::int64_t{facts.size()} + chunks * kChunkBytes, /*copies=*/2));
       for (int i = 0; i < facts.num_columns(); ++i)
         columns_.push_back(name_of(*facts.schema()->Column(i)));
       for (int i = 0; i < facts.num_row_groups(); ++i) {
@@ -99,7 +109,7 @@ class ArrowFile final : public ParquetFile {
     cursors_.clear();
     const auto group = file_->RowGroup(static_cast<int>(next - 1 - first_rows_.begin()));
     for (const std::uint32_t column : selected_)
-      cursors_.push_back(ColumnCursor::open(*group, column, row - next[-1]));
+      cursors_.push_back(ColumnCursor::open(*group, column, row - next[-1], pool_));
   }
 
   template <class Work>
@@ -107,11 +117,19 @@ class ArrowFile final : public ParquetFile {
     try {
       work();
     } catch (const parquet::ParquetException& error) {
+      if (pool_.wanted_bytes() > 0) {
+        throw Error(
+            fmt::format("the pages and the footer of {} take over a quarter of --memory; give "
+                        "--memory {}, or write the file with smaller pages or fewer row groups",
+                        printable(bytes_.path),
+                        format_memory_option(kParquetPageShare * pool_.wanted_bytes())));
+      }
       fail_damaged(bytes_.path, printable(error.what(), 200));
     }
   }
 
   ParquetBytes bytes_;
+  BoundedPool pool_;
   std::unique_ptr<parquet::ParquetFileReader> file_;
   std::vector<std::string> columns_;
   /// Of each row group, and one more for the end.

@@ -9,6 +9,7 @@
 
 #include "base/hash.hpp"
 #include "cluster/world.hpp"
+#include "documents/parquet.hpp"
 #include "mrmpi/detail/units.hpp"
 #include "sources/text_cursor.hpp"
 #include "text/lines.hpp"
@@ -137,8 +138,10 @@ std::string FileTable::describe(std::uint32_t index, std::uint64_t offset) const
 std::uint64_t FileTable::memory_bytes() const {
   // Compressed files may yet be unpacked.
   const std::uint64_t for_pieces = facts_.decoder_bytes > 0 ? facts_.memory_limit_bytes / 64 : 0;
+  const bool has_parquet = std::ranges::count(entries_, FileForm::parquet, &Entry::form) > 0;
+  const std::uint64_t for_pages = has_parquet ? facts_.memory_limit_bytes / kParquetPageShare : 0;
   return bytes_for(size(), names_.size()) + facts_.decoder_bytes + facts_.stand_ins.memory_bytes() +
-         for_pieces;
+         for_pieces + for_pages;
 }
 
 std::uint64_t FileTable::fingerprint() const {

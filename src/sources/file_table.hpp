@@ -91,7 +91,7 @@ class FileTable final : public ExaminedFiles {
   [[nodiscard]] std::string describe(std::uint32_t index, std::uint64_t offset) const override;
   /// How many names were passed over for starting with "." or "_".
   [[nodiscard]] std::uint64_t hidden_count() const { return facts_.hidden_count; }
-  /// What the table and the hungriest decoder take from each rank's memory.
+  /// What the table, the hungriest decoder and Parquet's pages take from each rank's memory.
   [[nodiscard]] std::uint64_t memory_bytes() const;
   /// A hash of the root and of each file's name, size and time of change.
   [[nodiscard]] std::uint64_t fingerprint() const;

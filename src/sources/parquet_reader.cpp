@@ -25,8 +25,9 @@ void ParquetReader::start_file(std::uint32_t file) {
     }
     size_ = bytes_.end();
   }
-  rows_ = load_parquet()(
-      {bytes_.path(), size_, [this](auto offset, auto into) { read_bytes(offset, into); }});
+  rows_ = load_parquet()({bytes_.path(), size_,
+                          [this](auto offset, auto into) { read_bytes(offset, into); },
+                          bytes_.files().facts().memory_limit_bytes});
 
   std::vector<std::uint32_t> wanted;
   header_.clear();

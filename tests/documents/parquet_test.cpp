@@ -111,6 +111,16 @@ TEST_CASE("Parquet gives JSON's index, at any ranks and however it is packed", k
   CHECK(index(2, "a.zip", archived({{"a.parquet", parquet}}, "zip")) == expected);
 }
 
+TEST_CASE("Parquet pages that outgrow --memory are refused, with one that will do", kNeedsArrow) {
+  const std::string jsonl = fmt::format(R"({{"text":"{}"}})", std::string(600 * kKiB, 'a'));
+  DocumentFile file("a.parquet", as_parquet(jsonl));
+  file.files.facts().memory_limit_bytes = 2 * kMiB;
+  CHECK_THROWS_WITH(file.read_all(), ContainsSubstring("a.parquet take over a quarter") &&
+                                         ContainsSubstring("give --memory 15M"));
+  file.files.facts().memory_limit_bytes = 15 * kMiB;
+  CHECK(file.read_all().size() == 1);
+}
+
 TEST_CASE("a Parquet page with a wrong checksum fails the job", kNeedsArrow) {
   std::string bytes =
       as_parquet(R"({"text":"a red fox"})", {"compression=null", "write_page_checksum=true"});

@@ -11,9 +11,11 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static mrmpi::OpenParquet& open = mrmpi::load_parquet();
   try {
-    const auto file = open({"f", size, [&](std::uint64_t offset, std::span<char> into) {
+    const auto file = open({"f", size,
+                            [&](std::uint64_t offset, std::span<char> into) {
                               std::copy_n(data + offset, into.size(), into.data());
-                            }});
+                            },
+                            256 * mrmpi::kMiB});
     std::vector<std::uint32_t> columns(file->columns().size());
     std::iota(columns.begin(), columns.end(), 0);
     file->select(columns);
