@@ -71,8 +71,10 @@ e,""
   const std::string doubled = R"(f,"5"" disk")"
                               "\n";
   const std::string long_row = "g," + filler + "\n";
-  for (const std::string& body : {rows + doubled, rows + long_row + doubled, long_row + rows,
-                                  long_row + "h,\"on\nthe \\\"next\\\" line\"\n"})
+  const std::string two_lines = "h,\"on\nthe \\\"next\\\" line\"\n";
+  const std::vector<std::string> refused = {rows + doubled, rows + long_row + doubled,
+                                            long_row + rows, long_row + two_lines};
+  for (const std::string& body : refused)
     CHECK_THROWS_WITH(documents_in("f.csv", "id,text\n" + body), ContainsSubstring("backslash"));
 }
 
