@@ -1,10 +1,13 @@
-// The three Hadoop indexes are one job with three sets of defaults.
+// The compact index, and the three Hadoop indexes, which are one job with three sets of defaults.
 
+#include "index/compact_job.hpp"
 #include "index/index_job.hpp"
 
 namespace mrmpi {
 
 namespace {
+
+MRMPI_JOB("index", "Make a compact index, for search; add to an earlier one", CompactJob);
 
 struct InvertedIndex : IndexJob {
   InvertedIndex() : IndexJob(Postings::offsets) { input.documents.reads_tables = false; }

@@ -5,7 +5,7 @@
 #include <functional>
 #include <utility>
 
-#include "index/earlier_indexes.hpp"
+#include "index/refusals.hpp"
 
 namespace mrmpi {
 
@@ -64,7 +64,7 @@ DocumentKeys& IndexJob::document_keys(const Context& context) {
 void IndexJob::start_split(Emitter& out) {
   if (!input.documents_are_files()) return;
   const Split& split = out.split();
-  if (std::exchange(next_split_, split.number + 1) != split.number || split.begin == 0) {
+  if (!split.follows_last || split.begin == 0) {
     origin_ = postings_ == Postings::positions ? split.begin : 0;
     words_ = 0;
   }
@@ -117,7 +117,8 @@ void IndexJob::map(const Text& text, Emitter& out) {
 
 void IndexJob::finish_split(Emitter& out) {
   if (!input.documents_are_files()) return;
-  if (postings_ == Postings::positions) out.tally(words_ - words_before_split_);
+  if (postings_ == Postings::positions && out.split().end != UINT64_MAX)
+    out.tally(words_ - words_before_split_);
   out.emit_side(out.split().file.name, terms_);
 }
 
@@ -155,11 +156,8 @@ void IndexJob::reduce(Key word, Values& numbers, Output& out) {
 void IndexJob::judge_repeated_id(PaddedView id, RecordPlace first, RecordPlace again, Output& out) {
   const InputFiles& files = out.files();
   if (postings_ != Postings::counts || input.documents.documents != "lines") {
-    throw Error(
-        fmt::format("the id \"{}\" is in {} and again in {}; make the ids unique, or name "
-                    "documents by their place with --id-field ''",
-                    printable(id, 200), files.describe(first.file, first.offset),
-                    files.describe(again.file, again.offset)));
+    refuse_repeated_id(id, files.describe(first.file, first.offset),
+                       files.describe(again.file, again.offset));
   }
   ++out.counter("lines_with_repeated_ids");
   if (first.file != again.file && !std::exchange(has_warned_of_ids_, true)) {

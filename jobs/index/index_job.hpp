@@ -44,7 +44,7 @@ class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
   /// has mapped. `words_` is the count so far, with stop words.
   std::uint64_t origin_ = 0;
   std::uint64_t words_ = 0;
-  std::uint64_t next_split_ = 0;
+
   std::uint64_t words_before_split_ = 0;
   /// In the line or split so far, without stop words.
   std::uint64_t terms_ = 0;

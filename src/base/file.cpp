@@ -21,8 +21,8 @@ namespace mrmpi {
 
 namespace fs = std::filesystem;
 
-File::File(const fs::path& path, int flags)
-    : descriptor_(::open(path.c_str(), flags | O_CLOEXEC, 0666)), path_(path) {
+File::File(const fs::path& path, int flags, unsigned mode)
+    : descriptor_(::open(path.c_str(), flags | O_CLOEXEC, mode)), path_(path) {
   if (descriptor_ < 0) fail_on((flags & O_CREAT) != 0 ? "create" : "open", path_);
 }
 
@@ -90,6 +90,10 @@ void File::write_at(std::uint64_t offset, std::string_view bytes) const {
       offset += static_cast<std::uint64_t>(count);
     }
   }
+}
+
+void File::resize(std::uint64_t size) const {
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_on("write", path_);
 }
 
 void File::sync_and_close() {

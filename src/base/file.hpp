@@ -14,8 +14,8 @@ namespace mrmpi {
 /// An open file. Every failure throws an Error that names it.
 class File {
  public:
-  /// `flags` are open(2)'s. Children don't inherit the descriptor.
-  File(const std::filesystem::path& path, int flags);
+  /// `flags` and `mode` are open(2)'s. Children don't inherit the descriptor.
+  File(const std::filesystem::path& path, int flags, unsigned mode = 0666);
   static File open(const std::filesystem::path& path);
   /// A new file. One of that name is unlinked, so that whoever has it open can do no harm.
   static File create(const std::filesystem::path& path);
@@ -35,6 +35,7 @@ class File {
   /// Fills `into`; meeting the end of the file is an error.
   void read_exactly(std::uint64_t offset, std::span<char> into) const;
   void write_at(std::uint64_t offset, std::string_view bytes) const;
+  void resize(std::uint64_t size) const;
   /// What was written counts as stored only once this has returned.
   void sync_and_close();
   /// Other hosts see what was written only once this has returned.

@@ -9,7 +9,7 @@
 #include "base/library.hpp"
 #include "cli/parser.hpp"
 #include "mrmpi/program.hpp"
-#include "search/search_tool.hpp"
+#include "tools/tool.hpp"
 
 namespace mrmpi {
 
@@ -25,7 +25,9 @@ struct ToolEntry {
 constexpr auto kTools = std::to_array<ToolEntry>({
     {"cat", "Print a result as text, in one key order", "OUTPUT", make_cat},
     {"search", "Rank an index's documents by words, prefix*, \"phrases\", AND, OR and NOT",
-     "OUTPUT QUERY", search::make_search},
+     "OUTPUT QUERY", make_search},
+    {"show", "Print the text of an index's documents", "OUTPUT ID...", make_show},
+    {"export", "Write an index for other search engines", "OUTPUT FILE", make_export},
 });
 
 ExitStatus dispatch(const std::string& program, const Arguments& arguments) {

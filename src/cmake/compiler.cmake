@@ -28,13 +28,16 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
 elseif(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   add_compile_options(-Wno-sign-conversion) # As GCC's -Wconversion.
 endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-mpopcnt) # Every such processor since 2008 has it.
+endif()
 if(MRMPI_WERROR)
   add_compile_options(-Werror)
 endif()
 
 # Highway has these include themselves, so they can't be joined with others in a unity build.
-set_source_files_properties(src/base/partition.cpp src/buffer/key_guesses.cpp src/text/scan.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/base/partition.cpp src/buffer/key_guesses.cpp src/compact/vector_code.cpp
+  src/text/scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(MRMPI_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -42,6 +42,7 @@ std::uint64_t Mapper::map(SplitReader& reader, SplitRange splits) {
   const Counters counted = call_job(
       *this, settings_.map_attempts, [&] { attempt_split(splits); }, [&] { abandon(); },
       [&] {
+        if (split.is_own()) return std::string("reading its own input");
         if (split.file.name.empty()) return std::string("opening it");
         return fmt::format("mapping {} at offset {}", printable(split.file.name), record_.offset);
       });
@@ -49,9 +50,8 @@ std::uint64_t Mapper::map(SplitReader& reader, SplitRange splits) {
   facts_.add(SplitRange{number, buffered_.end});
   add_counters(facts_.job_counters, counted);
   if (attempt > 0) facts_.counters["failed_attempts"] += attempt;
-  if (tally > 0 && split.end != UINT64_MAX) {
-    facts_.tallies.push_back({split.file.index, split.begin, tally});
-  }
+  if (tally > 0) facts_.tallies.push_back({split.file.index, split.begin, tally});
+  has_unsealed_split_ = true;
   if (buffer_.saw_stray_bytes()) {
     facts_.first_stray = std::min(facts_.first_stray, {split.file.index, split.begin});
   }
@@ -74,6 +74,7 @@ void Mapper::attempt_split(SplitRange splits) {
   const Clock::time_point start = Clock::now();
   split = {};
   split = reader_->open(splits.begin);
+  split.follows_last = has_unsealed_split_;
   time_taken_ -= Clock::now() - start;
   tally = split_bytes_ = 0;
   texts_ = waiting_ = {};
@@ -138,6 +139,7 @@ void Mapper::label_runs() {
 }
 
 void Mapper::seal() {
+  has_unsealed_split_ = false;
   const Clock::time_point start = Clock::now();
   const MapBuffer::Counts counts = buffer_.flush();
   time_taken_ += Clock::now() - start;
@@ -173,6 +175,7 @@ void Mapper::seal() {
 }
 
 void Mapper::abandon() {
+  has_unsealed_split_ = false;
   buffer_.discard();
   merging_.runs.take(sealed_runs_);
   labelled_runs_ = sealed_runs_;

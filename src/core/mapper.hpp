@@ -61,6 +61,7 @@ class Mapper final : private MapTask {
 
   /// The splits that may have pairs in the buffer.
   SplitRange buffered_;
+  bool has_unsealed_split_ = false;
   MapFacts facts_;
   std::size_t labelled_runs_;
 

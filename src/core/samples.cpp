@@ -19,7 +19,8 @@ constexpr std::uint64_t kLineBytes = 4;
 Place cut_at(const Mark& mark, std::uint64_t split, const SliceRules& rules) {
   const bool is_side = rules.partitions.of(mark.key) == rules.partitions.side();
   if (rules.slicing == Slicing::between_keys || is_side || !mark.whole) return {mark.key, {}};
-  return {mark.key, mark.subkey, rules.slicing == Slicing::between_values ? split : 0};
+  return {mark.key, mark.subkey.substr(0, rules.subkey_bytes),
+          rules.slicing == Slicing::between_values ? split : 0};
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ std::uint64_t hash_slice(const Checkpoint& checkpoint, const WrittenSlice& slice
     facts.push_back(extent.is_summed && !rereads
                         ? extent.checksum
                         : checksum_range(file, extent.offset, extent.size, poll));
-    if (slice.index + 1 == slice.slices) facts.push_back(file.size());
+    if (slice.index + 1 == slice.slices && !extent.will_grow) facts.push_back(file.size());
   }
   return hash_bytes(pack(facts), checkpoint.seed);
 }

@@ -13,8 +13,7 @@ std::vector<Bundle> without(std::span<const Bundle> bundles, std::span<const Spl
     const auto keep = [&](SplitRange some) {
       if (some.begin >= some.end) return;
       const auto part_of = [&](std::uint64_t whole) {
-        return static_cast<std::uint64_t>(__uint128_t{whole} * (some.end - some.begin) /
-                                          (all.end - all.begin));
+        return scaled(whole, some.end - some.begin, all.end - all.begin);
       };
       left.push_back(
           {some, part_of(bundle.bytes), part_of(bundle.weight), bundle.is_stream, bundle.home});

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "mrmpi/output.hpp"
 #include "mrmpi/setup.hpp"
 
@@ -21,8 +22,16 @@ struct Extent {
   /// The checksum() of its bytes, if `is_summed`. If not, a checkpoint reads them back for it.
   std::uint32_t checksum = 0;
   bool is_summed = true;
+  /// The sink adds to the file once all slices are written, so its size tells nothing.
+  bool will_grow = false;
 
-  auto packed() { return std::tie(name, offset, size, checksum, is_summed); }
+  /// Takes in the range that follows it.
+  void append(const Extent& next) {
+    checksum = join_checksums(checksum, next.checksum, next.size);
+    size += next.size;
+  }
+
+  auto packed() { return std::tie(name, offset, size, checksum, is_summed, will_grow); }
 };
 
 /// One rank's share of one partition.

@@ -20,6 +20,8 @@ struct SliceRules {
   /// Reduce writes about a line for each key, however many runs have it, as it does after a
   /// combiner.
   bool weighs_keys = false;
+  /// See Settings::sliced_subkey_bytes.
+  std::size_t subkey_bytes = SIZE_MAX;
 };
 
 /// Slice i is the records from bounds[i] up to bounds[i + 1], and rank owners[i] reduces it.

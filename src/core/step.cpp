@@ -42,9 +42,7 @@ void condense(World& world, const Merging& merging, std::uint64_t most_runs,
 std::vector<Tally> running_tallies(const World& world, const std::vector<Tally>& mine) {
   std::vector<Tally> all = world.all_gather_items(mine);
   std::ranges::sort(all);
-  for (std::size_t i = 1; i < all.size(); ++i) {
-    if (all[i].file == all[i - 1].file) all[i].count += all[i - 1].count;
-  }
+  for (std::size_t i = 1; i < all.size(); ++i) all[i].count += all[i - 1].count;
   return all;
 }
 
@@ -124,10 +122,11 @@ StepResult run_step(World& world, Recorder& recorder, const Step& step, PageStor
     const Slicing slicing = std::min(step.settings.slicing, step.sink.finest_slicing());
     const PairFormat& format = step.settings.format;
     const std::vector<double> speeds = measure_speeds(world, speed);
-    const SlicePlan plan = plan_slices(
-        world, runs.all(),
-        {step.partitions, slicing, budget.least_slicing_gain, format.combines() && !format.subkeys},
-        speeds);
+    const SlicePlan plan =
+        plan_slices(world, runs.all(),
+                    {step.partitions, slicing, budget.least_slicing_gain,
+                     format.combines() && !format.subkeys, step.settings.sliced_subkey_bytes},
+                    speeds);
     // Each round waits for the slowest rank.
     const std::uint64_t round_bytes =
         std::ranges::min(speeds) < 1 ? budget.large_round_bytes : budget.round_bytes;

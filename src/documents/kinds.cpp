@@ -94,12 +94,12 @@ std::string choose_kind(const InputFiles& files, const DocumentRules& rules) {
     std::uint64_t bytes = 0;
     std::string_view first_file;
   };
-  const auto& examined = dynamic_cast<const ExaminedFiles&>(files);
+
   std::map<std::string_view, Share> shares;
   std::uint64_t bytes = 0;
   for (std::uint32_t index = 0; index < files.size(); ++index) {
-    if (examined.is_blank(index)) continue;
     const InputFile file = files[index];
+    if (file.is_blank) continue;
     std::string_view kind =
         file.form == FileForm::parquet ? "parquet" : kind_by_name(file.name, rules);
     if (kind == "lines" && file.form == FileForm::table) kind = "csv";

@@ -19,19 +19,8 @@ FileForm form_of_kind(std::string_view kind, std::string_view head);
 FileForm form_by_name(std::string_view name, std::string_view head, const DocumentRules& rules,
                       std::span<const std::string> text_names);
 
-/// Input files whose heads have been looked at.
-class ExaminedFiles : public InputFiles {
- public:
-  /// Whether the file has no text, once it is decoded.
-  [[nodiscard]] virtual bool is_blank(std::uint32_t index) const = 0;
-
- protected:
-  ~ExaminedFiles() = default;
-};
-
-/// The kind that all files with text agree on, or else the rules' own. They are ExaminedFiles, and
-/// their forms are form_by_name()'s. Throws if one kind has most of the bytes, but not all the
-/// files.
+/// The kind that all files with text agree on, or else the rules' own. Their forms are
+/// form_by_name()'s. Throws if one kind has most of the bytes, but not all the files.
 std::string choose_kind(const InputFiles& files, const DocumentRules& rules);
 
 /// What records of this kind should be, for Settings::skip_advice.

@@ -78,6 +78,17 @@ OpenParquet& load_parquet() {
   return *open;
 }
 
+void select_columns(ParquetFile& file, std::span<const std::string> headings,
+                    PaddedString& header) {
+  std::vector<std::uint32_t> wanted;
+  header.clear();
+  for (std::uint32_t column = 0; const std::string& name : file.columns()) {
+    if (names_any(name, headings)) wanted.push_back(column);
+    append_parquet_cell(header, column++, name);
+  }
+  file.select(wanted);
+}
+
 void append_parquet_cell(PaddedString& record, std::uint32_t column, std::string_view value) {
   const CellHead head = {column, static_cast<std::uint32_t>(value.size())};
   record.append({reinterpret_cast<const char*>(&head), sizeof head});

@@ -50,6 +50,9 @@ using OpenParquet = std::unique_ptr<ParquetFile>(ParquetBytes bytes);
 /// Loads the module that calls Arrow, on first use. Throws UsageError in a build without Arrow.
 OpenParquet& load_parquet();
 
+/// Selects the columns that have one of the headings, and sets `header` as Split::header is.
+void select_columns(ParquetFile& file, std::span<const std::string> headings, PaddedString& header);
+
 void append_parquet_cell(PaddedString& record, std::uint32_t column, std::string_view value);
 /// Stands for a column that holds neither strings nor numbers.
 void append_unreadable_cell(PaddedString& record, std::uint32_t column);

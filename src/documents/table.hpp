@@ -6,8 +6,12 @@
 #include <vector>
 
 #include "documents/framer.hpp"
+#include "mrmpi/detail/units.hpp"
 
 namespace mrmpi {
+
+/// A table's header ends within this much of its start.
+inline constexpr std::size_t kHeaderReach = 256 * kKiB;
 
 /// The rows of a CSV or TSV file.
 ///

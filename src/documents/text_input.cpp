@@ -164,7 +164,7 @@ std::optional<Text> TextInput::read(const Record& record, MapTask& task) {
   State& state = *state_;
   if (are_files_) {
     state.start(record.text);
-    return Text{record.file, record.offset, Words(*this)};
+    return Text{record.file, record.offset, Words(*this), 0, {&record.text, 1}};
   }
   const Document& document = state.parser->parse(record.text, record.offset);
   if (!document.fault.empty()) task.skip(document.place, document.fault);
@@ -182,7 +182,7 @@ std::optional<Text> TextInput::read(const Record& record, MapTask& task) {
   while (fields.size() > 1 && fields.front().empty()) fields = fields.subspan(1);
   state.start(fields.front());
   state.fields = fields.subspan(1);
-  return Text{id, 0, Words(*this), document.place};
+  return Text{id, 0, Words(*this), document.place, fields};
 }
 
 const WordBatch& TextInput::next_words() {

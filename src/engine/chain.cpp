@@ -18,7 +18,9 @@
 #include "report/wording.hpp"
 #include "sinks/hdf5_sink.hpp"
 #include "sinks/row_sink.hpp"
+#include "sinks/table_sink.hpp"
 #include "sources/file_source.hpp"
+#include "sources/joint_source.hpp"
 #include "sources/row_source.hpp"
 
 namespace mrmpi {
@@ -96,10 +98,15 @@ class ChainRunner {
     defaults.job_bytes = report_.memory_bytes / 16;
     defaults.map_only = is_last && config_.reducers == 0;
     defaults.columns = is_last && config_.hdf5;
+    defaults.properties["encoding"] = jobs_.size() == 1 ? config_.input.encoding : "";
     const Settings& settings = settings_.emplace_back(job.make_settings(defaults));
 
     if (settings.combines_splits && !settings.side_table.empty()) {
       throw Error("a job can't have both combines_splits and a side_table");
+    }
+    if (settings.writes_tables &&
+        (settings.map_only || config_.hdf5 || config_.compression != Codec::none)) {
+      throw UsageError("this index has one form; leave out --compress, --format and --reducers 0");
     }
   }
 
@@ -122,6 +129,8 @@ class ChainRunner {
     recorder_.begin_phase("list");
     const Settings& settings = settings_[0];
     InputOptions input = config_.input;
+    world_.together([&] { jobs_[0]->claim_inputs(input.paths, settings_[0]); });
+    input.roots = settings.own_input.roots;
     input.output = config_.output;
     input.memory_bytes = report_.memory_bytes;
     input.copies = workspace.copies();
@@ -142,7 +151,7 @@ class ChainRunner {
     if (has_part_per_split(settings)) parts_ = wanted;
     report_.parts = parts_;
     report_.hints = idle_rank_hints(*files, settings, parts_, world_.size());
-    source_ = std::move(files);
+    source_ = std::make_unique<JointSource>(std::move(files), settings.own_input);
   }
 
   void run_step(std::size_t index, Workspace& workspace) {
@@ -176,7 +185,7 @@ class ChainRunner {
       for (const std::string& warning : settings.warnings) recorder_.warn(warning);
       jobs_[index]->start_job(site);
     });
-    const auto* parts = dynamic_cast<const TextSink*>(sink.get());
+    auto* const parts = dynamic_cast<TextSink*>(sink.get());
     if (parts != nullptr) {
       workspace.check_names(*parts, settings.side_table.empty() ? parts_ : partitions.end());
     }
@@ -222,6 +231,8 @@ class ChainRunner {
       return std::make_unique<RowSink>(settings_[index + 1], store, *rows->blob,
                                        config_.checkpoint ? folder : "");
     }
+    if (settings_[index].writes_tables)
+      return std::make_unique<TableSink>(folder, Partitions(parts_), settings_[index], store);
     if (config_.hdf5) {
       return std::make_unique<Hdf5Sink>(folder, Partitions(parts_), settings_[index], store,
                                         config_.arguments, option_values(jobs_));
@@ -237,12 +248,13 @@ class ChainRunner {
     return firsts;
   }
 
-  void describe(const TextSink& sink, std::vector<WrittenSlice> slices) {
+  void describe(TextSink& sink, std::vector<WrittenSlice> slices) {
+    sink.complete(world_, slices);
     slices = world_.gather_items(slices);
     world_.on_root([&] {
       manifest_.properties = settings_.back().properties;
       manifest_.properties["input_root"] = source_->files().root();
-      manifest_.properties["encoding"] = jobs_.size() == 1 ? config_.input.encoding : "";
+
       sink.describe(std::move(slices), manifest_);
     });
   }

@@ -31,10 +31,12 @@ class DecompressedFile final : public Stream {
 }  // namespace
 
 Reopener::Reopener(const fs::path& root, const std::string& encoding)
-    : examiner_(checked_encoding(encoding), {}, context_),
+    : examiner_(checked_encoding(encoding),
+                {nullptr, [this](auto /*name*/, auto /*head*/) { return form_; }}, context_),
       opener_(root, encoding, no_stand_ins_, context_) {}
 
-ReopenedFile Reopener::open(std::string_view name) {
+ReopenedFile Reopener::open(std::string_view name, FileForm form) {
+  form_ = form;
   Entry entry = locate(name);
   if (entry.finding == Finding::member) {
     entry = examiner_.examine(entry, opener_.path_of(name), opener_.open_bytes(entry, name));

@@ -27,14 +27,17 @@ class Reopener {
  public:
   /// `root` is FileTable::root() and `encoding` is --encoding.
   Reopener(const std::filesystem::path& root, const std::string& encoding);
+  Reopener(const Reopener&) = delete;
+  Reopener& operator=(const Reopener&) = delete;
 
   /// Throws an Error if there is no such document. Its text must be gone before the next call.
-  /// An archive is listed once for a run of its members.
-  ReopenedFile open(std::string_view name);
+  /// An archive is listed once for a run of its members. A Parquet file opens only as that `form`.
+  ReopenedFile open(std::string_view name, FileForm form = FileForm::text);
 
  private:
   Entry locate(std::string_view name);
 
+  FileForm form_ = FileForm::text;
   ReadContext context_;
   StandIns no_stand_ins_;
   Examiner examiner_;

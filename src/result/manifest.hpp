@@ -14,6 +14,9 @@ namespace mrmpi {
 inline constexpr const char* kSuccessFile = "_SUCCESS";
 inline constexpr const char* kMetaFolder = "_meta";
 inline constexpr const char* kReportFile = "_meta/report.json";
+/// Where `search` keeps a text index's conversion, and makes it. The manifest lists neither.
+inline constexpr const char* kConvertedFile = "_meta/search.idx";
+inline constexpr const char* kConvertedDraft = "_meta/search.idx.draft";
 
 /// _meta/result.json: what a result is and what it consists of.
 struct Manifest {

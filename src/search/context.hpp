@@ -1,40 +1,28 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "files/reopener.hpp"
-#include "search/ranking.hpp"
+#include "search/occurrences.hpp"
 
 namespace mrmpi::search {
 
 struct MatchingLine {
+  /// Within the document, from 1.
   std::uint64_t number = 0;
   std::string text;
 };
 
-/// Finds the lines of ranked documents that hold a query's words, other than those under a NOT.
-class ContextFinder {
- public:
-  /// Throws unless the index has offsets into files. `root` is where they are; empty for where they
-  /// were.
-  ContextFinder(Index& index, const std::string& root);
+// `found` came from the same text. `name` is for messages.
 
-  void locate(const Query& query, std::span<const Ranked> ranked);
-  /// Of a located document. Throws if its file has gone or changed.
-  std::vector<MatchingLine> lines_of(DocumentId document);
+/// The lines that hold some of an occurrence.
+std::vector<MatchingLine> lines_with(std::span<const Occurrence> found, Stream& text,
+                                     std::string_view name);
 
- private:
-  void add_offsets(const Query& query);
-
-  Index& index_;
-  std::filesystem::path root_;
-  Reopener sources_;
-  /// By escaped name.
-  std::map<std::string, std::vector<std::uint64_t>, std::less<>> offsets_;
-};
+/// For each occurrence, the line that it starts in, and itself with up to `width` characters on
+/// either side. Each line end and tab becomes a space.
+std::vector<MatchingLine> concordance(std::span<const Occurrence> found, Stream& text,
+                                      std::string_view name, std::size_t width);
 
 }  // namespace mrmpi::search

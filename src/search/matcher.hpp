@@ -1,78 +1,99 @@
 #pragma once
 
+// A query becomes a tree of matchers for one shelf. They work on batches of documents, so the calls
+// between them cost little.
+
 #include <array>
 #include <memory>
+#include <span>
 #include <vector>
 
-#include "search/index.hpp"
+#include "compact/lengths.hpp"
+#include "search/bm25.hpp"
 
 namespace mrmpi::search {
 
-/// Sums of scores for a range of documents.
-struct ScoreWindow {
-  static constexpr std::size_t kSize = 4096;
+using compact::Place;
 
-  DocumentId first = 0;
-  std::array<Score, kSize> scores{};
-  /// A bit for each document that has matched.
-  std::array<std::uint64_t, kSize / 64> matched{};
+/// Past every document of a shelf.
+inline constexpr Place kNoPlace = UINT32_MAX;
+/// The score of a document that doesn't match.
+inline constexpr Score kNoMatch = -1;
 
-  [[nodiscard]] DocumentId end() const { return first + kSize; }
-  void add(std::size_t place, Score score) {
-    scores[place] += score;
-    matched[place / 64] |= std::uint64_t{1} << (place % 64);
+/// Documents in rising order, with their scores so far.
+struct Hits {
+  static constexpr std::size_t kMost = 2048;
+
+  Hits() {}  // NOLINT(modernize-use-equals-default): that would fill the arrays with zeros
+
+  /// Writes the next hit, and keeps it if `is_kept`. There must be room.
+  void add(Place place, Score score, bool is_kept = true) {
+    places[size] = place;
+    scores[size] = score;
+    size += is_kept ? 1 : 0;
   }
+  [[nodiscard]] std::span<const Place> documents() const { return {places.data(), size}; }
+
+  std::size_t size = 0;
+  std::array<Place, kMost> places;
+  std::array<Score, kMost> scores;
 };
 
-/// Goes through the documents that match a query, in order. A new one stands on the first.
+/// Each call must be about later documents than all calls before it.
 class Matcher {
  public:
-  Matcher() = default;
-  Matcher(const Matcher&) = delete;
-  Matcher& operator=(const Matcher&) = delete;
+  Matcher(Score most, std::uint64_t documents) : bound(most), cost(documents) {}
   virtual ~Matcher() = default;
 
-  /// kNoDocument after the last.
-  [[nodiscard]] DocumentId document() const { return document_; }
-  /// No document scores more.
-  [[nodiscard]] Score bound() const { return bound_; }
-  /// Moves to the first match from `target` on, but never back, and returns it.
-  DocumentId advance_to(DocumentId target) {
-    if (document_ < target) document_ = target == kNoDocument ? target : seek(target);
-    return document_;
-  }
-  /// Of the current document.
-  virtual Score score() = 0;
-  /// Adds its matches up to the window's end, and moves past them. None lies before the window.
-  virtual void add_to(ScoreWindow& window) {
-    for (; document_ < window.end(); advance_to(document_ + 1)) {
-      window.add(document_ - window.first, score());
-    }
-  }
+  /// Sets `hits` to the first matches from `begin` up to `end`. It may leave out those that score
+  /// less than `floor`. Returns where to go on, which is past `end` if it knows of no match until
+  /// there.
+  virtual Place collect(Place begin, Place end, Score floor, Hits& hits) = 0;
+  /// Writes the score of each of `documents`, or kNoMatch.
+  virtual void score(std::span<const Place> documents, Score* scores) = 0;
 
- protected:
-  virtual DocumentId seek(DocumentId target) = 0;
-
-  DocumentId document_ = 0;
-  Score bound_ = 0;
+  /// No match scores more.
+  const Score bound;
+  /// About how many documents it matches.
+  const std::uint64_t cost;
 };
 
 using Matchers = std::vector<std::unique_ptr<Matcher>>;
 
-/// The first document from `target` on that all of `matchers` stand on. There is one or more.
-template <class Pointers>
-DocumentId align(const Pointers& matchers, DocumentId target) {
-  for (std::size_t agreed = 0; agreed < matchers.size() && target != kNoDocument;) {
-    const DocumentId found = matchers[agreed]->advance_to(target);
-    agreed = found == target || agreed == 0 ? agreed + 1 : 0;
-    target = found;
-  }
-  return target;
-}
+struct Shelf {
+  compact::DocumentNumber first;
+  Place size;
+  compact::Lengths& lengths;
 
-/// `index` must outlive the matcher. Throws if the index can't answer the query.
-std::unique_ptr<Matcher> make_matcher(const Query& query, Index& index);
-/// The same for a word, a prefix or a phrase.
-std::unique_ptr<Matcher> make_leaf_matcher(const Query& leaf, Index& index);
+  /// By place. Only those of `documents` need be set.
+  [[nodiscard]] const float* lengths_of(std::span<const Place> documents) const {
+    return lengths.of_shelf(first, documents);
+  }
+};
+
+/// The matchers share the lists that they are given.
+using SharedList = std::shared_ptr<const compact::PostingList>;
+
+std::unique_ptr<Matcher> match_word(const Shelf& shelf, SharedList list, const Bm25& bm25);
+
+struct PhraseWord {
+  SharedList list;
+  /// How many words precede it in the phrase.
+  std::uint32_t position = 0;
+};
+std::unique_ptr<Matcher> match_phrase(const Shelf& shelf, std::vector<PhraseWord> words,
+                                      const Bm25& bm25);
+
+/// Scores the sum of the children that match. With none, it matches nothing.
+std::unique_ptr<Matcher> match_any(Matchers children);
+
+struct Clauses {
+  /// With none, every document of the shelf matches them.
+  Matchers required;
+  /// They only add to the score.
+  Matchers optional;
+  Matchers excluded;
+};
+std::unique_ptr<Matcher> match_all(const Shelf& shelf, Clauses clauses);
 
 }  // namespace mrmpi::search

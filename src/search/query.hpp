@@ -1,21 +1,24 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
-
-#include "text/tokenizer.hpp"
 
 namespace mrmpi::search {
 
-/// The limits keep recursion shallow, and sums of scores far from overflow.
+/// The limits keep recursion shallow, and sums of scores exact.
 inline constexpr std::size_t kMostQueryTerms = 4096;
 inline constexpr std::size_t kMostQueryDepth = 64;
 
+/// A word of a query. It stands for all of the index's terms that it matches, as if they were one.
 struct Term {
-  std::string text;
+  /// It matches these terms,
+  std::vector<std::string> spellings{};
+  /// and those that start so, unless this is empty. None of the spellings does.
+  std::string prefix{};
+  /// If set, find_spellings() must first add the terms in which a reader sees this word. The
+  /// `prefix` is then of such words too.
+  std::string as_read{};
   /// How many words precede it in its phrase, stop words included.
   std::uint32_t position = 0;
 };
@@ -26,49 +29,29 @@ struct Query {
     word,
     /// Two or more.
     phrase,
-    /// The terms that start with `prefix`, and those in `terms`, which don't.
-    prefix,
     any,
     all,
     /// One of `children`.
     negation,
+    /// One of `children`. It stands only below `all`, where it adds to the score.
+    optional,
   };
 
   Kind kind = Kind::any;
   std::vector<Term> terms{};
-  std::string prefix{};
   std::vector<Query> children{};
 
+  [[nodiscard]] bool is_leaf() const { return !terms.empty(); }
   /// As when all its words are stop words. No query has such a child.
   [[nodiscard]] bool is_empty() const { return kind == Kind::any && children.empty(); }
 };
 
 /// `children` under `any` or `all`, without the empty ones or a needless level.
 Query join(Query::Kind kind, std::vector<Query> children);
-
-/// Turns text into queries, by the rules that an index was built with.
-class Analyzer {
- public:
-  explicit Analyzer(TokenRules rules);
-
-  /// Any of its words.
-  Query words(std::string_view text);
-  Query phrase(std::string_view text);
-  /// The last word is a prefix, and isn't stemmed. Throws UsageError if there is none.
-  Query prefix(std::string_view text);
-
- private:
-  std::vector<Term> terms_of(std::string_view text);
-
-  TokenRules rules_;
-  Tokenizer tokenizer_;
-  std::optional<Tokenizer> unfiltered_;
-};
+/// `child` under `negation` or `optional`, unless it is empty.
+Query wrap(Query::Kind kind, Query child);
 
 /// Throws UsageError if `terms` is over kMostQueryTerms.
 void check_term_count(std::size_t terms);
-
-/// The query language of docs/search.md. Throws UsageError.
-Query parse_query(std::string_view text, Analyzer& analyzer);
 
 }  // namespace mrmpi::search

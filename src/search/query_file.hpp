@@ -3,18 +3,16 @@
 #include <string>
 #include <vector>
 
-#include "search/query.hpp"
-
 namespace mrmpi::search {
 
 struct NamedQuery {
   std::string id;
-  Query query;
+  /// Plain words.
+  std::string text;
 };
 
-/// Reads lines `id<TAB>plain text`, or a Table whose header names the id's column, from a file that
-/// is decoded as a job's input would be. Blank lines are passed over, and a spreadsheet's quotes
-/// are taken off. Any other line that doesn't fit is an Error.
-std::vector<NamedQuery> read_query_file(const std::string& path, Analyzer& analyzer);
+/// Reads lines `id<TAB>text`, a table, JSON objects or TREC topics, whichever the file's start
+/// shows. A query that lacks its id or its text, or repeats an id, is an Error.
+std::vector<NamedQuery> read_query_file(const std::string& path);
 
 }  // namespace mrmpi::search

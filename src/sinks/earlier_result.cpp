@@ -34,13 +34,16 @@ Names files_of_result(const fs::path& output) {
     files.emplace_back(Manifest::kName);
   } catch (const Error&) {
     const std::regex ours(
-        R"(part-([rm]-)?\d{5,}(\.(gz|zst|bz2|deflate|h5))?|result\.h5|)"
-        R"(_meta/(result\.json|report\.(json|html)|documents|[-\w]+\.blocks|link-\w{16}/note))");
+        R"(part-([rm]-)?\d{5,}(\.(gz|zst|bz2|deflate|h5|idx))?|result\.h5|)"
+        R"(_meta/(result\.json|report\.(json|html)|documents(\.idx)?|[-\w]+\.blocks|link-\w{16}/note))");
     for (const fs::directory_entry& entry :
          fs::recursive_directory_iterator(output, fs::directory_options::skip_permission_denied)) {
       const std::string name = entry.path().lexically_relative(output);
       if (entry.is_regular_file() && std::regex_match(name, ours)) files.push_back(name);
     }
+  }
+  for (const char* name : {kConvertedFile, kConvertedDraft}) {
+    if (fs::exists(output / name)) files.emplace_back(name);
   }
   return files;
 }
@@ -97,7 +100,7 @@ void EarlierResult::examine(const fs::path& output, const std::string& name) {
       (file.stx_attributes & (STATX_ATTR_IMMUTABLE | STATX_ATTR_APPEND)) != 0) {
     refuse(path, "it is write-protected");
   }
-  if (name == kSuccessFile) return;
+  if (name == kSuccessFile || name.starts_with(kConvertedFile)) return;
 
   std::string acl(4 * kKiB, '\0');
   acl.resize(static_cast<std::size_t>(

@@ -12,27 +12,47 @@ namespace mrmpi {
 
 namespace {
 
+/// A slice of a shared partition.
+struct Share {
+  std::uint32_t partition = 0;
+  std::uint32_t index = 0;
+  std::uint64_t rank = 0;
+  /// Of each of its extents.
+  std::vector<std::uint64_t> sizes{};
+
+  auto packed() { return std::tie(partition, index, rank, sizes); }
+};
+
+using Streams = std::vector<std::shared_ptr<ByteSink>>;
+
+/// Its streams are the text and, for a table, the entries.
 class TextWriter final : public SliceWriter {
  public:
-  explicit TextWriter(std::shared_ptr<ByteSink> bytes) : bytes_(std::move(bytes)) {}
+  explicit TextWriter(Streams streams) : streams_(std::move(streams)) {
+    for (const auto& stream : streams_) buffers_.emplace_back(*stream);
+  }
 
-  Destination destination() override { return {text_}; }
+  Destination destination() override {
+    return {.text = buffers_[0], .entries = buffers_.size() > 1 ? &buffers_[1] : nullptr};
+  }
   void finish() override {
-    text_.flush();
-    bytes_->finish();
+    for (TextBuffer& buffer : buffers_) buffer.flush();
+    for (const auto& stream : streams_) stream->finish();
   }
 
  private:
-  std::shared_ptr<ByteSink> bytes_;
-  TextBuffer text_{*bytes_};
+  Streams streams_;
+  std::vector<TextBuffer> buffers_;
 };
 
-/// A writer for a slice's text and block index. open(i) gives the file of its extent i.
+/// A writer for the slice's stream of this number. An extent after those of its `streams` is the
+/// text's block index. open(i) gives the file of extent i.
 template <class Open>
-std::unique_ptr<ByteSink> write_extents(std::span<Extent> extents, Open open) {
+std::unique_ptr<ByteSink> write_stream(std::span<Extent> extents, std::size_t stream,
+                                       std::size_t streams, Open open) {
   std::unique_ptr<ByteSink> index;
-  if (extents.size() > 1) index = std::make_unique<ExtentWriter>(extents[1], open(1));
-  return std::make_unique<ExtentWriter>(extents[0], open(0), std::move(index));
+  if (extents.size() > streams) index = std::make_unique<ExtentWriter>(extents[1], open(1));
+  return std::make_unique<ExtentWriter>(extents[stream], open(stream), std::move(index));
 }
 
 }  // namespace
@@ -50,52 +70,62 @@ std::vector<std::string> TextSink::names(std::uint32_t partition) const {
 std::unique_ptr<SliceWriter> TextSink::open(WrittenSlice& slice) {
   slice.extents.clear();
   for (const std::string& name : names(slice.partition)) slice.extents.push_back({name});
-  if (slice.index > 0) {
-    return std::make_unique<TextWriter>(waiting_[{slice.partition, slice.index}] =
-                                            std::make_shared<Blob>(store_));
-  }
-  auto files = write_extents(slice.extents, [&](std::size_t i) {
+  slice.extents[0].will_grow = settings_.writes_tables;
+  const auto create = [&](std::size_t i) {
     return std::make_unique<FileWriter>(File::create(folder_ / slice.extents[i].name));
-  });
+  };
   const Codec codec = slice.partition == partitions_.side() ? Codec::none : codec_;
-  return std::make_unique<TextWriter>(compress_into(std::move(files), codec));
+  Streams streams;
+  for (std::size_t i = 0; i < stream_count(); ++i) {
+    if (slice.index > 0) {
+      streams.push_back(waiting_[{slice.partition, slice.index}][i] =
+                            std::make_shared<Blob>(store_));
+    } else {
+      streams.push_back(
+          compress_into(write_stream(slice.extents, i, stream_count(), create), codec));
+    }
+  }
+  return std::make_unique<TextWriter>(std::move(streams));
 }
 
 void TextSink::join(World& world, std::span<WrittenSlice> shared,
                     const std::function<void(std::uint64_t)>& on_start) {
-  // Each slice's partition and index, and its rank and size.
-  using Share =
-      std::pair<std::pair<std::uint32_t, std::uint32_t>, std::pair<std::uint64_t, std::uint64_t>>;
   std::vector<Share> shares;
-  std::uint64_t bytes_to_write = 0;
   for (const WrittenSlice& slice : shared) {
-    const std::pair id(slice.partition, slice.index);
-    const std::uint64_t size = slice.index == 0 ? slice.extents[0].size : waiting_.at(id)->size();
-    shares.push_back({id, {world.rank(), size}});
+    Share& share = shares.emplace_back(Share{slice.partition, slice.index, world.rank()});
+    for (std::size_t i = 0; i < stream_count(); ++i) {
+      share.sizes.push_back(slice.index == 0
+                                ? slice.extents[i].size
+                                : waiting_.at({slice.partition, slice.index})[i]->size());
+    }
+    share.sizes.push_back(block_index_bytes(share.sizes[0]));
   }
   shares = world.all_gather_items(shares);
   if (shares.empty()) return;
-  std::ranges::sort(shares);
-  for (const auto& [id, range] : shares) bytes_to_write += id.second > 0 ? range.second : 0;
+  std::ranges::sort(shares, {},
+                    [](auto& share) { return std::pair(share.partition, share.index); });
+  std::uint64_t bytes_to_write = 0;
+  for (const Share& share : shares) bytes_to_write += share.index > 0 ? share.sizes[0] : 0;
   on_start(bytes_to_write);
 
   SharedFiles files(world, folder_);
   world.together([&] {
     for (WrittenSlice& slice : shared) {
-      if (slice.index == 0) continue;
-      const auto first = std::ranges::lower_bound(shares, Share{{slice.partition, 0}, {}});
-      const auto writer = write_extents(slice.extents, [&](std::size_t i) {
+      const auto first = std::ranges::lower_bound(shares, slice.partition, {}, &Share::partition);
+      const auto open_extent = [&](std::size_t i) {
         std::vector<SharedFiles::Range> earlier;
-        for (const auto& [id, range] : std::span(first, slice.index)) {
-          earlier.push_back({range.first, i == 0 ? range.second : block_index_bytes(range.second)});
-        }
+        for (const Share& share : std::span(first, slice.index))
+          earlier.push_back({share.rank, share.sizes[i]});
         return files.open(slice.extents[i], earlier);
-      });
-      waiting_.at({slice.partition, slice.index})->drain([&](std::string_view bytes) {
-        writer->write(bytes);
-        world.poll(bytes.size());
-      });
-      writer->finish();
+      };
+      for (std::size_t i = 0; slice.index > 0 && i < stream_count(); ++i) {
+        const auto writer = write_stream(slice.extents, i, stream_count(), open_extent);
+        waiting_.at({slice.partition, slice.index})[i]->drain([&](std::string_view bytes) {
+          writer->write(bytes);
+          world.poll(i == 0 ? bytes.size() : 0);
+        });
+        writer->finish();
+      }
     }
   });
   files.finish();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 
@@ -33,7 +34,10 @@ class TextSink : public Sink {
             const std::function<void(std::uint64_t)>& on_start) override;
 
   /// Names within the folder: the partition's own file, and then its block index if it has one.
-  [[nodiscard]] std::vector<std::string> names(std::uint32_t partition) const;
+  [[nodiscard]] virtual std::vector<std::string> names(std::uint32_t partition) const;
+  /// Collective. The last work on the files, once all slices are written. It may trade this rank's
+  /// `slices` for others.
+  virtual void complete(World& /*world*/, std::vector<WrittenSlice>& /*slices*/) {}
   /// Adds the files of all ranks' slices to the manifest, and writes any that the format has beside
   /// them. One rank calls it.
   virtual void describe(std::vector<WrittenSlice> slices, Manifest& manifest) const;
@@ -45,11 +49,13 @@ class TextSink : public Sink {
   Partitions partitions_;
 
  private:
+  [[nodiscard]] std::size_t stream_count() const { return settings_.writes_tables ? 2 : 1; }
+
   const Settings& settings_;
   Codec codec_;
   PageStore& store_;
-  /// By partition and slice.
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::shared_ptr<Blob>> waiting_;
+  /// By partition and slice, and then by stream.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::array<std::shared_ptr<Blob>, 2>> waiting_;
 };
 
 }  // namespace mrmpi

@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "documents/kinds.hpp"
 #include "files/entry.hpp"
 #include "files/stand_ins.hpp"
 #include "mrmpi/context.hpp"
@@ -33,7 +32,7 @@ struct Workload {
 
 /// Every input file, in input order. It is the same on all ranks, and those of a node share a large
 /// one.
-class FileTable final : public ExaminedFiles {
+class FileTable final : public InputFiles {
  public:
   /// What listing found besides the files.
   struct Facts {
@@ -67,7 +66,8 @@ class FileTable final : public ExaminedFiles {
   }
   [[nodiscard]] InputFile operator[](std::uint32_t index) const override {
     const Entry& file = entries_[index];
-    return {name_of(file), index, file.name_rank, file.size, file.mtime_ns, file.form};
+    return {name_of(file), index,     file.name_rank, file.size,
+            file.mtime_ns, file.form, file.is_blank};
   }
   [[nodiscard]] InputFile by_name_rank(std::uint32_t name_rank) const override {
     return (*this)[by_name_[name_rank]];
@@ -76,9 +76,6 @@ class FileTable final : public ExaminedFiles {
   [[nodiscard]] PaddedView name_at_rank(std::uint32_t name_rank) const override {
     const NamePlace place = name_places_[name_rank];
     return {names_.data() + place.start, place.size};
-  }
-  [[nodiscard]] bool is_blank(std::uint32_t index) const override {
-    return entries_[index].is_blank;
   }
   [[nodiscard]] std::uint64_t likely_text_bytes(std::uint32_t index) const;
   /// It changes when the file is unpacked, so where splits fall must not depend on it.

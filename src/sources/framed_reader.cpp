@@ -9,8 +9,6 @@ namespace mrmpi {
 
 namespace {
 
-/// A table's header ends within this much of it.
-constexpr std::uint64_t kHeaderReach = 256 * kKiB;
 /// How far past a range's end the first read goes.
 constexpr std::uint64_t kLookaheadBytes = 4 * kKiB;
 

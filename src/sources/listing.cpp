@@ -180,7 +180,7 @@ class Listing {
       throw Error(printable(facts_.first_binary) +
                   " is binary, and the input has no text; convert it");
     }
-    if (files == 0) {
+    if (files == 0 && !options_.paths.empty()) {
       throw Error(fmt::format(
           "there are no input files in {}; check the INPUT{}{}", printable(facts_.root.native()),
           options_.exclude.empty() ? "" : " and --exclude",

@@ -17,6 +17,8 @@ class World;
 struct InputOptions {
   /// Files, folders and globs.
   std::vector<std::string> paths;
+  /// Folders that the root must hold, beside the paths. With one, there needn't be any path.
+  std::vector<std::filesystem::path> roots;
   std::vector<std::string> exclude;
   bool hidden = false;
   bool reads_subfolders = true;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/divide.hpp"
-#include "documents/fields.hpp"
 #include "mrmpi/detail/error.hpp"
 
 namespace mrmpi {
@@ -29,13 +28,7 @@ void ParquetReader::start_file(std::uint32_t file) {
                           [this](auto offset, auto into) { read_bytes(offset, into); },
                           bytes_.files().facts().memory_limit_bytes});
 
-  std::vector<std::uint32_t> wanted;
-  header_.clear();
-  for (std::uint32_t column = 0; const std::string& name : rows_->columns()) {
-    if (names_any(name, headings_)) wanted.push_back(column);
-    append_parquet_cell(header_, column++, name);
-  }
-  rows_->select(wanted);
+  select_columns(*rows_, headings_, header_);
 }
 
 void ParquetReader::read_bytes(std::uint64_t offset, std::span<char> into) {

@@ -184,6 +184,7 @@ fs::path expand_inputs(const InputOptions& options, NameFilter& filter, EntryQue
   for (const fs::path path : piped) {
     if (path != kStandardInput) root = common_folder(root, path.parent_path());
   }
+  for (const fs::path& folder : options.roots) root = common_folder(root, folder);
   if (root.empty() && piped.empty())
     throw UsageError("there is no INPUT; name a file, a folder or a glob");
   if (root.empty()) root = fs::current_path();

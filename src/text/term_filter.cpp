@@ -12,7 +12,7 @@ TermFilter::TermFilter(const TokenRules& rules, std::uint64_t memory_bytes)
       language_(folds_ ? rules.stem : ""),
       memo_(memory_bytes),
       short_terms_(kWindowBytes + kPadding / sizeof(ShortText)) {
-  if (!rules.stem.empty()) stemmer_.emplace(rules.stem);
+  if (!rules.stem.empty() && rules.stems) stemmer_.emplace(rules.stem);
   for (std::size_t start = 0, end = 0; start < rules.stopwords.size(); start = end + 1) {
     end = std::min(rules.stopwords.find('\n', start), rules.stopwords.size());
     stopword_text_ += spelling_of(rules.stopwords.substr(start, end - start)) + '\n';

@@ -6,7 +6,7 @@
 # and run parquet_fuzz with LD_PRELOAD=$CONDA_PREFIX/lib/libstdc++.so.6. Conda's fmt would hide
 # the system's, so build with CPATH set to a folder that has a link to /usr/include/fmt.
 
-foreach(layer base files text documents search sources)
+foreach(layer base files text documents compact search sources)
   target_compile_options(layer_${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 

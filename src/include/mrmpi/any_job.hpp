@@ -42,6 +42,8 @@ class AnyJob {
 
   // The engine calls these, and Job implements them.
   virtual Settings make_settings(const Settings& defaults) { return defaults; }
+  /// Called before the input is listed. It takes out the INPUTs that become Settings::own_input.
+  virtual void claim_inputs(Arguments& /*inputs*/, Settings& /*settings*/) {}
   /// Called once the input has been listed. `files` is null after the first step of a chain.
   virtual void fit_to_input(const InputFiles* /*files*/, Settings& /*settings*/) {}
   virtual void run_map(MapTask& task) = 0;

@@ -39,6 +39,8 @@ struct InputFile {
   std::uint64_t size = 0;
   std::int64_t mtime_ns = 0;
   FileForm form = FileForm::text;
+  /// Its text is empty, or a little whitespace.
+  bool is_blank = false;
 };
 
 /// All of a job's input files. Every rank sees the same.

@@ -22,6 +22,13 @@ struct Split {
   std::uint64_t number = 0;
   /// Of a table or a Parquet file: what names its columns. It lasts as long as the split.
   PaddedView header{};
+  /// The job has just mapped the split before it, and a checkpoint will keep both or neither. So
+  /// its pairs may depend on that one's.
+  bool follows_last = false;
+
+  /// Whether it is split number `begin` of Settings::own_input, and of no file.
+  [[nodiscard]] bool is_own() const { return file.index == kOwn; }
+  static constexpr std::uint32_t kOwn = UINT32_MAX;
 };
 
 /// What map() is given. The views last until it returns.

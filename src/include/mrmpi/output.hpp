@@ -29,6 +29,8 @@ struct Destination {
   Columns* columns = nullptr;
   /// If set, it is called after each row of text, which may then hold line feeds of its own.
   std::function<void()> end_row{};
+  /// With Settings::writes_tables.
+  TextBuffer* entries = nullptr;
 };
 
 /// The engine's side of an Output.
@@ -42,7 +44,7 @@ struct ReduceTask {
   /// The slice's first and last key, where other slices have some of its values.
   std::optional<std::string_view> shared_first;
   std::optional<std::string_view> shared_last;
-  /// Sorted. Each count includes those before it in its file.
+  /// Sorted. Each count includes those before it.
   std::span<const Tally> tallies;
   std::uint64_t rows = 0;
 };
@@ -83,6 +85,8 @@ class Output : public Context {
   /// parts have them too, and call count_record() for what would have been a line.
   [[nodiscard]] Columns* columns() const { return task_.to.columns; }
   void count_record() { ++task_.rows; }
+  /// With Settings::writes_tables: the part's list of entries. Their bodies go to text().
+  [[nodiscard]] TextBuffer& entries() const { return *task_.to.entries; }
 
   [[nodiscard]] std::uint32_t part() const { return task_.part; }
   /// With Slicing::between_subkeys or between_values: whether another rank reduces earlier, or
@@ -92,8 +96,13 @@ class Output : public Context {
 
   /// The sum of Emitter::tally over the splits of a file that precede the one at `split_begin`.
   [[nodiscard]] std::uint64_t tally_before(const InputFile& file, std::uint64_t split_begin) const {
-    const auto after = std::ranges::lower_bound(task_.tallies, Tally{file.index, split_begin});
-    return after != task_.tallies.begin() && after[-1].file == file.index ? after[-1].count : 0;
+    return tally_in_input_before(file.index, split_begin) - tally_in_input_before(file.index, 0);
+  }
+  /// The same, with all splits of the files before the one of this index.
+  [[nodiscard]] std::uint64_t tally_in_input_before(std::uint32_t file,
+                                                    std::uint64_t split_begin) const {
+    const auto after = std::ranges::lower_bound(task_.tallies, Tally{file, split_begin});
+    return after != task_.tallies.begin() ? after[-1].count : 0;
   }
 
  private:

@@ -51,6 +51,16 @@ struct HadoopRules {
   bool reads_subfolders = true;
 };
 
+/// INPUTs that a job reads for itself. Their splits follow the files', and have no records.
+struct OwnInput {
+  /// The work of each split, in bytes of plain text.
+  std::vector<std::uint64_t> split_weights;
+  /// A hash that changes when they do.
+  std::uint64_t fingerprint = 0;
+  /// Folders that InputFiles::root() must hold.
+  std::vector<std::filesystem::path> roots;
+};
+
 /// How a job wants to be run. docs/api.md has more on each member.
 struct Settings {
   // Set by the engine: --memory, whether --reducers is 0, and whether the job's parts are typed
@@ -99,6 +109,12 @@ struct Settings {
   std::string side_table;
   /// Plain text parts and the side table get a block index, with which readers seek and verify.
   bool block_index = false;
+  /// The parts and the side table are tables of the compact index. See Output::entries.
+  bool writes_tables = false;
+  /// With Slicing::between_subkeys, a key is cut only where so many of the subkey's first bytes
+  /// change.
+  std::size_t sliced_subkey_bytes = SIZE_MAX;
+  OwnInput own_input;
   std::optional<HadoopRules> hadoop;
   /// Filled in from the job's types, and by TypedSettings.
   PairFormat format;

@@ -21,6 +21,8 @@ struct TokenRules {
   /// Under "unicode", whether spellings that a reader takes for the same are one term. A stored
   /// index says whether its own are.
   bool folds = true;
+  /// If false, `stem` brings only its language's rules for case and elision.
+  bool stems = true;
 };
 
 /// What a document is. The strings are spelled as on the command line.
@@ -108,6 +110,8 @@ struct Text {
   Words words;
   /// Where its record starts in its file. See InputFiles::describe.
   std::uint64_t place = 0;
+  /// The text that `words` come from. It is empty for a whole file.
+  std::span<const PaddedView> fields{};
 };
 
 /// Turns records into documents and words, as the command line says.

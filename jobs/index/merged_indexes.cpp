@@ -1,0 +1,186 @@
+#include "index/merged_indexes.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/file.hpp"
+#include "base/hash.hpp"
+
+namespace mrmpi {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// A byte of a compact index takes about as long as this many of text.
+constexpr std::uint64_t kCompactWeight = 3;
+
+bool is_earlier_index(const std::string& input) {
+  std::error_code absent;
+  return fs::exists(fs::path(input) / Manifest::kName, absent) &&
+         compact::is_index(read_manifest(input));
+}
+
+/// What the command should have said, or "".
+std::string missing_options(const compact::Facts& index, const TokenRules& tokens,
+                            bool has_positions) {
+  const TokenRules& wanted = index.tokens;
+  std::string advice;
+  if (wanted.tokens != tokens.tokens) advice += " --tokens " + wanted.tokens;
+  if (wanted.letter_case != tokens.letter_case) advice += " --case " + wanted.letter_case;
+  if (wanted.stem != tokens.stem)
+    advice += wanted.stem.empty() ? " no --stem" : " --stem " + wanted.stem;
+  if (wanted.stopwords != tokens.stopwords)
+    advice += wanted.stopwords.empty() ? " no --stopwords" : " the same --stopwords";
+  if (has_positions && !index.layout.has_positions) advice += " --no-positions";
+  return printable(advice);
+}
+
+}  // namespace
+
+class MergedIndexes::Mapper final : public compact::Contents::Reader {
+ public:
+  Mapper(const MergedIndexes& merged, const Range& range, const Numbering& numbering,
+         IndexEmitter& out)
+      : index_(range.index),
+        has_positions_(merged.has_positions_),
+
+        numbering_(numbering),
+        out_(out),
+        pairs_(has_positions_),
+        sheets_(range.begin) {
+    const fs::path folder = fs::path(merged.result(index_).property("input_root"))
+                                .lexically_relative(out.files().root());
+    if (folder != ".") folder_ = (folder / "").native();
+    pairs_.start(out);
+  }
+
+  void finish() { pairs_.finish(); }
+
+  void start_term(PaddedView term) override {
+    term_.assign(term);
+    pairs_.break_off();
+    out_.poll();
+  }
+
+  void add_posting(const compact::Posting& posting, std::uint8_t length) override {
+    Origin origin = numbering_.in_index(index_, posting.document);
+    if (!has_positions_) {
+      const std::uint64_t value = pairs_.prepare(origin, posting.document, length, 0);
+      for (std::uint32_t i = 0; i < posting.count; ++i) out_.emit(term_.view(), value);
+      return;
+    }
+    const std::uint64_t base =
+        pairs_.prepare(origin, posting.document, length, posting.positions.back());
+    for (const std::uint32_t position : posting.positions) out_.emit(term_.view(), base + position);
+  }
+
+  void add_row(compact::DocumentNumber document, const compact::DocumentRow& row) override {
+    compact::DocumentRow moved = row;
+    if (row.file != compact::kNoSource) moved.file += numbering_.source_of(index_);
+    if (row.is_named_by_file) {
+      name_.assign(folder_);
+      name_.append(row.name);
+      moved.name = name_.view();
+    }
+    const Origin origin = numbering_.in_index(index_, document);
+    pairs_.prepare(origin, document, 0, 0);
+    pairs_.add_name(moved.name, 0);
+    pairs_.add_row(origin, moved);
+  }
+
+  void add_source(std::uint64_t file, compact::SourceFile source) override {
+    if (!source.name.empty()) source.name.insert(0, folder_);
+    pairs_.add_source(numbering_.source_of(index_) + file, source);
+  }
+
+  void add_sheet(const compact::Sheet& sheet) override {
+    pairs_.add_sheet(numbering_.in_index(index_, sheet.first), sheets_++, sheet.last - sheet.first,
+                     sheet.body.verified());
+    out_.poll();
+  }
+
+ private:
+  std::uint32_t index_;
+  bool has_positions_;
+  const Numbering& numbering_;
+  IndexEmitter& out_;
+  PairWriter pairs_;
+  /// A range has fewer sheets than bytes, so this rises from range to range.
+  std::uint64_t sheets_;
+  /// What the index's names of files need before them, to count from the new root.
+  std::string folder_;
+  PaddedString term_;
+  PaddedString name_;
+};
+
+void MergedIndexes::claim(Arguments& inputs, const TokenRules& tokens, bool has_positions,
+                          Settings& settings) {
+  has_positions_ = has_positions;
+  const auto earlier = std::ranges::stable_partition(inputs, std::not_fn(is_earlier_index));
+  for (const std::string& input : earlier) {
+    const auto is_same = [&](const Merged& known) {
+      return fs::equivalent(known.result.folder(), input);
+    };
+    if (std::ranges::any_of(indexes_, is_same)) continue;
+    Result result(input);
+    const compact::Facts facts(result);
+    if (const std::string advice = missing_options(facts, tokens, has_positions); !advice.empty()) {
+      throw Error(fmt::format("{} is an index that was made by other rules; to merge it, give{}",
+                              printable(input), advice));
+    }
+    if (tokens.tokens == "unicode" && !facts.tokens.folds) {
+      if (inputs.size() > 1) {
+        throw Error(fmt::format("{} has spellings that are now one term; index its documents again",
+                                printable(input)));
+      }
+      settings.properties.erase("folding");
+    }
+    indexes_.push_back({std::move(result), facts, nullptr});
+  }
+  inputs.erase(earlier.begin(), earlier.end());
+  for (std::uint32_t number = 0; number < indexes_.size(); ++number)
+    plan(indexes_[number], number, settings);
+}
+
+void MergedIndexes::plan(Merged& index, std::uint32_t number, Settings& settings) {
+  index.contents = index.facts.is_text
+                       ? compact::text_contents(index.result, *std::pmr::new_delete_resource())
+                       : compact::compact_contents(index.result, has_positions_,
+                                                   settings.memory_bytes / 8 / indexes_.size());
+  settings.job_bytes += index.contents->memory_bytes();
+  OwnInput& own = settings.own_input;
+  own.roots.emplace_back(index.result.property("input_root"));
+  own.fingerprint = hash_bytes(read_file(index.result.folder() / Manifest::kName), own.fingerprint);
+
+  std::vector<std::uint64_t> sizes;
+  std::uint64_t total = 0;
+  for (std::uint32_t file = 0; file <= index.facts.parts; ++file)
+    total += sizes.emplace_back(index.contents->size_of(file));
+  // They grow as the root of the size, as the engine's own splits do.
+  const auto split_bytes = static_cast<std::uint64_t>(64 * std::sqrt(static_cast<double>(total)));
+  for (std::uint32_t file = 0; file < sizes.size(); ++file) {
+    for (std::uint64_t begin = 0; begin < sizes[file]; begin += split_bytes) {
+      splits_.push_back({number, file, begin, begin + split_bytes});
+      own.split_weights.push_back(std::min(split_bytes, sizes[file] - begin) *
+                                  (index.facts.is_text ? 1 : kCompactWeight));
+    }
+  }
+}
+
+std::vector<Numbering::EarlierIndex> MergedIndexes::sizes() const {
+  std::vector<Numbering::EarlierIndex> all;
+  for (const Merged& index : indexes_)
+    all.push_back({index.facts.documents, index.facts.terms, index.facts.sources});
+  return all;
+}
+
+void MergedIndexes::map(const Numbering& numbering, IndexEmitter& out) {
+  const Range& range = splits_.at(out.split().begin);
+  Mapper mapper(*this, range, numbering, out);
+  indexes_[range.index].contents->read(range.file, range.begin, range.end, mapper);
+  mapper.finish();
+}
+
+}  // namespace mrmpi

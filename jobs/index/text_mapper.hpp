@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "index/compact_pairs.hpp"
+#include "mrmpi/text_input.hpp"
+
+namespace mrmpi {
+
+/// Maps documents to the compact index's pairs.
+///
+/// A value holds its document's length, so a document's terms wait until it ends. A long one goes
+/// in several helpings, as does a file that is cut into splits.
+class TextMapper {
+ public:
+  static constexpr std::uint64_t kMemoryBytes = 3 * kMiB;
+
+  struct Rules {
+    bool has_positions = true;
+    bool stores_text = false;
+    bool has_files_as_documents = true;
+    /// The names of files are unique, unless an earlier index has some.
+    bool checks_names = true;
+    /// What all SourceFiles have in common.
+    compact::SourceFile source{};
+  };
+
+  /// `numbering` must outlive it.
+  TextMapper(Rules rules, const Numbering& numbering);
+
+  void start_split(IndexEmitter& out);
+  void map(const Text& text, IndexEmitter& out);
+  void finish_split(IndexEmitter& out);
+
+ private:
+  struct Term {
+    std::uint32_t end;
+    /// Counted from the helping's origin.
+    std::uint32_t position;
+  };
+
+  void add_source(const InputFile& file);
+  void add_terms(const Text& text, IndexEmitter& out);
+  void emit_terms(IndexEmitter& out);
+  void end_document(PaddedView name, std::uint64_t place, bool is_named, IndexEmitter& out);
+  void store(std::string_view text, compact::TextStart start);
+  void emit_sheet();
+
+  Rules rules_;
+  const Numbering& numbering_;
+  PairWriter pairs_;
+
+  /// Of the helping.
+  Origin origin_;
+  std::uint64_t ordinal_ = 0;
+  /// Of the document, within this split: its words so far, and those that are terms and were
+  /// emitted.
+  std::uint64_t words_ = 0;
+  std::uint64_t length_ = 0;
+  std::vector<Term> terms_;
+  PaddedString term_text_;
+
+  std::optional<compact::SheetWriter> sheet_;
+  Origin sheet_origin_;
+  std::uint64_t sheets_ = 0;
+};
+
+}  // namespace mrmpi

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "compact/index.hpp"
+
+namespace mrmpi::compact {
+
+/// Opens any index. A text index is converted first, through files in `scratch`. A large one keeps
+/// its conversion as kConvertedFile, if its folder can be written.
+std::unique_ptr<Index> open_index(const std::filesystem::path& folder,
+                                  const std::filesystem::path& scratch);
+
+}  // namespace mrmpi::compact

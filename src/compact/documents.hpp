@@ -1,0 +1,70 @@
+#pragma once
+
+// Reading the rows and sources that documents_writer.hpp describes.
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "compact/documents_writer.hpp"
+#include "compact/table.hpp"
+
+namespace mrmpi::compact {
+
+/// An entry of rows. It lasts as long as its table.
+class Rows {
+ public:
+  explicit Rows(const Entry& entry);
+
+  [[nodiscard]] DocumentNumber first() const { return first_; }
+  [[nodiscard]] DocumentNumber end() const { return first_ + count_; }
+  [[nodiscard]] bool may_have(std::string_view name) const;
+
+  /// Writes each document's length.
+  void read_lengths(float* out) const;
+  /// Of one of its documents.
+  void read_name(DocumentNumber document, PaddedString& name);
+  using Use = std::function<void(DocumentNumber, const DocumentRow&)>;
+  void for_each(const Use& use);
+
+ private:
+  /// From the start of this group.
+  ByteReader names(std::size_t group);
+
+  DocumentNumber first_;
+  std::size_t count_;
+  PaddedView least_;
+  PaddedView greatest_;
+  std::array<Body, 3> bodies_;
+  bool has_verified_names_ = false;
+};
+
+/// A document table, of which only the entries that are asked for are read.
+class Documents {
+ public:
+  /// `table` must outlive it.
+  explicit Documents(const Table& table) : table_(table) {}
+
+  /// Valid until the next call.
+  PaddedView name(DocumentNumber document);
+  /// Its name is valid until the next call.
+  DocumentRow row(DocumentNumber document);
+  [[nodiscard]] SourceFile source(std::uint64_t file) const;
+  /// The document that has each name, if any. Where names aren't in order, it passes over them all.
+  [[nodiscard]] std::vector<std::optional<DocumentNumber>> find(
+      std::span<const std::string> names) const;
+  void for_each(const Rows::Use& use) const;
+
+  /// The entries for the kRowsAtOnce documents from `first`, a multiple of that.
+  [[nodiscard]] std::vector<Rows> rows_from(DocumentNumber first) const;
+
+ private:
+  Rows& rows_of(DocumentNumber document);
+
+  const Table& table_;
+  /// Results of rows_from(), each at its number modulo the size.
+  std::vector<std::vector<Rows>> recent_ = std::vector<std::vector<Rows>>(8192);
+  PaddedString name_;
+};
+
+}  // namespace mrmpi::compact

@@ -1,0 +1,78 @@
+#pragma once
+
+// Each file of the compact index is a table: entries in the order of their keys, which may repeat.
+// An entry has a short head, which lies among the keys, and up to three bodies, which lie apart.
+//
+//     table  = body*  page*  offset*  footer
+//     page   = varint(where its first body starts)  entry*  crc
+//     entry  = varint(shared)  varint(4 * size(rest) + bodies)  rest  string(head)  (size crc)*
+//
+// A key leaves out the bytes that it shares with the one before it in its page. The offsets are
+// those of each page and of the last one's end, in 8 bytes each.
+
+#include <array>
+#include <cstdint>
+
+#include "compact/bytes.hpp"
+
+namespace mrmpi::compact {
+
+class Table;
+
+struct Body {
+  /// Null for bytes that were made in memory, or that lie in a head.
+  const Table* table = nullptr;
+  /// Read them through verified().
+  PaddedView unverified;
+  std::uint32_t crc = 0;
+
+  /// Throws if they are damaged.
+  [[nodiscard]] PaddedView verified() const;
+};
+
+struct Entry {
+  static constexpr std::size_t kMostBodies = 3;
+
+  PaddedView key;
+  PaddedView head;
+  std::size_t body_count = 0;
+  std::array<Body, kMostBodies> bodies{};
+
+  /// Throws if it has too few.
+  [[nodiscard]] const Body& body(std::size_t i) const {
+    require(i < body_count);
+    return bodies[i];
+  }
+};
+
+/// Takes entries in order: first each body, in any number of pieces, and then the key and the head.
+class EntrySink {
+ public:
+  virtual void append(std::string_view bytes) = 0;
+  virtual void end_body() = 0;
+  virtual void end_entry(std::string_view key, std::string_view head) = 0;
+
+  void add_body(std::string_view bytes) {
+    append(bytes);
+    end_body();
+  }
+
+ protected:
+  ~EntrySink() = default;
+};
+
+/// The end of a table. It is as long as kPadding, so all else in the table is padded.
+struct Footer {
+  static constexpr std::array<char, 8> kMagic = {'m', 'r', 'm', 'p', 'i', 'i', 'd', 'x'};
+  static constexpr std::uint64_t kVersion = 1;
+
+  std::array<char, 8> magic = kMagic;
+  std::uint64_t version = kVersion;
+  std::uint64_t pages = 0;
+  std::array<std::uint32_t, 9> unused{};
+  /// Of the bytes before it.
+  std::uint32_t crc = 0;
+};
+static_assert(sizeof(Footer) == kPadding);
+
+}  // namespace mrmpi::compact

@@ -1,0 +1,96 @@
+#include "compact/packing.hpp"
+
+#include <bit>
+
+#include "compact/vector_code.hpp"
+
+namespace mrmpi::compact {
+
+namespace {
+
+/// Wide numbers are slower to read, so they must save this many bits: once, and for each.
+constexpr std::size_t kWidePenalty = 48;
+constexpr std::size_t kEachWidePenalty = 2;
+
+/// Writes up to 8 bytes past the end, which it returns.
+char* put_bits(std::span<const std::uint32_t> numbers, unsigned width, char* out) {
+  const std::uint64_t mask = (std::uint64_t{1} << width) - 1;
+  std::uint64_t word = 0;
+  unsigned filled = 0;
+  for (const std::uint32_t number : numbers.first(width == 0 ? 0 : numbers.size())) {
+    word |= (number & mask) << filled;
+    store(out, word);
+    filled += width;
+    out += filled / 8;
+    word >>= filled / 8 * 8;
+    filled %= 8;
+  }
+  return out + (filled > 0 ? 1 : 0);
+}
+
+unsigned best_width(std::span<const std::uint32_t> numbers, unsigned widest) {
+  unsigned best = widest;
+  std::size_t least_bits = numbers.size() * widest;
+  for (unsigned width = widest; width-- > 0;) {
+    std::uint32_t wide = 0;
+    for (const std::uint32_t number : numbers) wide += number >> width != 0 ? 1 : 0;
+    const std::size_t wide_bits = kWidePenalty + wide * (8 + widest - width + kEachWidePenalty);
+    if (wide_bits >= least_bits) break;
+    if (const std::size_t bits = numbers.size() * width + wide_bits; bits < least_bits) {
+      least_bits = bits;
+      best = width;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+void pack_numbers(std::span<const std::uint32_t> numbers, PaddedString& out) {
+  std::uint32_t all = 0;
+  for (const std::uint32_t number : numbers) all |= number;
+  const auto widest = static_cast<unsigned>(std::bit_width(all));
+  const unsigned width = best_width(numbers, widest);
+
+  const std::size_t before = out.size();
+  char* const start = out.resize(before + 1 + 4 * numbers.size());
+  char* at = start + before;
+  *at = static_cast<char>(width + (width < widest ? Pack::kHasWide : 0));
+  at = put_bits(numbers, width, at + 1);
+  if (width < widest) {
+    Numbers high;
+    std::size_t wide = 0;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      at[2 + wide] = static_cast<char>(i);
+      high[wide] = numbers[i] >> width;
+      wide += numbers[i] >> width != 0 ? 1 : 0;
+    }
+    at[0] = static_cast<char>(wide);
+    at[1] = static_cast<char>(widest - width);
+    at = put_bits({high.data(), wide}, widest - width, at + 2 + wide);
+  }
+  out.resize(static_cast<std::size_t>(at - start));
+}
+
+void Pack::unpack(Numbers& out, std::uint32_t addend) const {
+  unpack_bits(bits_, size_, width_, addend, out.data());
+  for (std::size_t i = 0; i < wide_count_; ++i) {
+    const std::uint64_t high = bits_at(places_ + wide_count_, i, extra_);
+    out[static_cast<std::uint8_t>(places_[i]) % kBlock] +=
+        static_cast<std::uint32_t>(high << width_);
+  }
+}
+
+void Pack::unpack_rising(Numbers& out, std::uint32_t first, std::uint32_t limit) const {
+  // Then no sum can wrap, so the last is the largest.
+  require(width_ + extra_ <= 24 && wide_count_ <= size_);
+  unpack(out, 1);
+  sum_up(out.data(), size_, first - 1);
+  require(out[size_ - 1] < limit);
+}
+
+void unpack_bitmap(PaddedView bitmap, std::uint32_t first, std::size_t count, Numbers& out) {
+  require(list_bits(bitmap, first, count, out.data()) == count);
+}
+
+}  // namespace mrmpi::compact

@@ -1,0 +1,69 @@
+#pragma once
+
+// Reading the chunks that postings_writer.hpp describes.
+
+#include <span>
+#include <vector>
+
+#include "compact/entry.hpp"
+#include "compact/layout.hpp"
+
+namespace mrmpi::compact {
+
+/// What an entry of a part says without its bodies being read. It lasts as long as the table.
+struct Chunk {
+  /// Throws unless all its documents are on one shelf, and numbered below `index_size`.
+  Chunk(const Entry& entry, Layout layout, DocumentNumber index_size);
+
+  std::size_t documents = 0;
+  DocumentNumber first = 0;
+  DocumentNumber last = 0;
+  Peak peak;
+  Body blocks;
+  Body positions;
+};
+
+/// A document's number, counted from the start of its shelf.
+using Place = std::uint32_t;
+
+/// Where the blocks of some chunks are, which are of one term and one shelf.
+class PostingList {
+ public:
+  struct Block {
+    const char* bytes;
+    std::uint32_t size;
+    /// Where its documents count from.
+    Place start;
+    /// Within its chunk's.
+    std::uint32_t position_offset;
+    std::uint32_t chunk;
+    std::uint16_t documents;
+    Peak peak;
+  };
+
+  /// The chunks must outlive it.
+  PostingList(std::span<const Chunk> chunks, Layout layout);
+
+  [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
+  /// Each block's last document, and then kSentinels times UINT32_MAX.
+  [[nodiscard]] const Place* lasts() const { return lasts_.data(); }
+  static constexpr std::size_t kSentinels = 8;
+
+  [[nodiscard]] std::uint64_t documents() const { return documents_; }
+  [[nodiscard]] Peak peak() const { return peak_; }
+  /// From the block's positions to the end of its chunk's.
+  [[nodiscard]] ByteReader positions(const Block& block) const;
+
+ private:
+  void add(const Chunk& chunk, Layout layout);
+
+  std::span<const Chunk> chunks_;
+  std::vector<Block> blocks_;
+  std::vector<Place> lasts_;
+  std::uint64_t documents_ = 0;
+  Peak peak_;
+  /// By chunk.
+  mutable std::vector<bool> has_verified_positions_;
+};
+
+}  // namespace mrmpi::compact

@@ -1,0 +1,34 @@
+#pragma once
+
+// The inner loops of reading postings. Each may read and write up to 7 numbers past its last.
+
+#include <cstdint>
+
+#include "mrmpi/detail/padded.hpp"
+
+namespace mrmpi::compact {
+
+/// Writes `addend` plus each of `count` numbers of `width` bits. `bits` is padded.
+void unpack_bits(const char* bits, std::size_t count, unsigned width, std::uint32_t addend,
+                 std::uint32_t* out);
+
+/// Replaces each number by `before` plus the sum of the numbers up to it.
+void sum_up(std::uint32_t* numbers, std::size_t count, std::uint32_t before);
+
+/// Writes `first` plus the place of each bit that is set, and returns how many are. It stops soon
+/// after `most`.
+std::size_t list_bits(PaddedView bitmap, std::uint32_t first, std::size_t most, std::uint32_t* out);
+
+/// Postings that a search may pass over, unless slope × count ≥ least + per_term × length.
+struct Sieve {
+  float slope = 0;
+  float least = 0;
+  float per_term = 0;
+};
+
+/// Writes each i from `begin` up to `end` whose posting passes the sieve, and returns how many.
+/// `lengths` is by document. The 7 documents after the last must be valid too.
+std::size_t sift(const std::uint32_t* documents, const std::uint32_t* counts, std::size_t begin,
+                 std::size_t end, const float* lengths, Sieve sieve, std::uint32_t* out);
+
+}  // namespace mrmpi::compact

@@ -1,0 +1,17 @@
+#pragma once
+
+// TREC's topics: <top> with <num> and <title>, whose end tags may be missing, or the later
+// <topic number="..."> with <query>.
+
+#include "mrmpi/detail/padded.hpp"
+#include "search/query_file.hpp"
+
+namespace mrmpi::search {
+
+/// Each reaches to the next. There are none unless the text starts with a tag.
+std::vector<PaddedView> find_topics(PaddedView text);
+
+/// The text is the title or query, or else the description. Throws if it lacks that or a number.
+NamedQuery read_topic(PaddedView topic);
+
+}  // namespace mrmpi::search

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "sinks/text_sink.hpp"
+
+namespace mrmpi {
+
+/// Writes a result's parts, and its side table, as tables of the compact index.
+///
+/// Each slice gives bodies and a list of entries, which are joined as text is. One rank then
+/// completes each table from its list, which is no part of the result.
+class TableSink final : public TextSink {
+ public:
+  TableSink(std::filesystem::path folder, Partitions partitions, const Settings& settings,
+            PageStore& store);
+
+  [[nodiscard]] std::vector<std::string> names(std::uint32_t partition) const override;
+  void complete(World& world, std::vector<WrittenSlice>& slices) override;
+
+ private:
+  [[nodiscard]] std::string_view extension() const override;
+  /// Appends the rest of the table to its bodies, which `table` describes. It then describes all.
+  void complete_file(Extent& table, const std::string& list, World& world) const;
+};
+
+}  // namespace mrmpi

@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "compact/conversion.hpp"
+#include "search/query_file.hpp"
+#include "search/ranking.hpp"
+#include "search/spellings.hpp"
+#include "search/texts.hpp"
+#include "tools/formats.hpp"
+#include "tools/search_options.hpp"
+#include "tools/standard_output.hpp"
+#include "tools/tool.hpp"
+
+namespace mrmpi::search {
+
+namespace {
+
+/// One run of `search` on an index.
+class Search {
+ public:
+  Search(const SearchOptions& options, std::unique_ptr<compact::Index> index, TextBuffer& out)
+      : options_(options),
+        index_(std::move(index)),
+        analyzer_(index_->facts().tokens, index_->facts().layout.has_positions),
+        ranker_(*index_, options.bm25),
+        out_(out) {}
+
+  /// Returns how many documents' text it couldn't read.
+  std::uint64_t answer(const std::string& text) {
+    Query query = parse_query(text, analyzer_);
+    if (query.is_empty())
+      tell_user("the query has only stop words or punctuation; add other words");
+    find_spellings({&query, 1}, *index_, analyzer_);
+    const std::vector<Ranked> ranked = ranker_.rank(query, options_.top);
+
+    Texts texts(*index_, options_.sources);
+    const auto finder = options_.context
+                            ? std::make_unique<OccurrenceFinder>(query, index_->facts().tokens)
+                            : nullptr;
+    std::uint64_t unread = 0;
+    if (options_.json) out_ << '[';
+    for (const Ranked& each : ranked) {
+      Lines lines;
+      try {
+        if (finder) lines = context_of(each, texts, *finder);
+      } catch (const Error& error) {
+        tell_user(error.what());
+        lines.emplace();
+        ++unread;
+      }
+      if (options_.json && &each != ranked.data()) out_ << ",\n ";
+      options_.json ? print_json(out_, each, lines) : print_text(out_, each, lines);
+    }
+    if (options_.json) out_ << "]\n";
+    return unread;
+  }
+
+  void print_run(const std::vector<NamedQuery>& named) {
+    const std::vector<Query> queries = analyze(named);
+    for (std::size_t i = 0; i < queries.size(); ++i)
+      search::print_run(out_, named[i].id, ranker_.rank(queries[i], options_.top));
+  }
+
+  void evaluate(std::vector<NamedQuery> named, const Judgments& judgments) {
+    std::erase_if(named, [&](const NamedQuery& each) { return !judgments.contains(each.id); });
+    if (named.empty()) {
+      throw Error(fmt::format("{} judges queries such as {}, and {} has none of those ids",
+                              printable(options_.qrels), printable(judgments.begin()->first, 60),
+                              printable(options_.queries)));
+    }
+    const std::vector<Query> queries = analyze(named);
+    Measures measures;
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      const Grades& grades = judgments.at(named[i].id);
+      std::vector<RunLine> run;
+      for (const Ranked& each : ranker_.rank(queries[i], options_.top))
+        run.push_back(as_run_line(each, grades));
+      measures.add(std::move(run), grades);
+    }
+    if (measures.queries == 0) throw Error("no judged query finds any document");
+    if (measures.queries < judgments.size()) {
+      tell_user(
+          fmt::format("{} of the {} judged queries find nothing or weren't given; as with "
+                      "trec_eval, the means leave them out",
+                      judgments.size() - measures.queries, judgments.size()));
+    }
+    if (measures.recall == 0)
+      tell_user("no relevant document was found; check that the index has the judgments' ids");
+    print_measures(out_, measures, options_.top);
+  }
+
+ private:
+  std::vector<MatchingLine> context_of(const Ranked& match, Texts& texts,
+                                       OccurrenceFinder& finder) const {
+    const std::vector<Occurrence> found = finder.find(texts.open(match.document), match.name);
+    if (found.empty()) return {};
+    const std::unique_ptr<Stream> text = texts.open(match.document).text;
+    return options_.width ? concordance(found, *text, match.name, *options_.width)
+                          : lines_with(found, *text, match.name);
+  }
+
+  std::vector<Query> analyze(const std::vector<NamedQuery>& named) {
+    std::vector<Query> queries;
+    for (const auto& [id, text] : named) {
+      try {
+        queries.push_back(options_.match == "phrase" ? analyzer_.phrase(text)
+                          : options_.match == "all"  ? analyzer_.words(text, Query::Kind::all)
+                                                     : analyzer_.words(text));
+        ranker_.check(queries.back());
+      } catch (const Error& error) {
+        throw Error(fmt::format("query {}: {}", printable(id, 60), error.what()));
+      }
+    }
+    find_spellings(queries, *index_, analyzer_);
+    return queries;
+  }
+
+  const SearchOptions& options_;
+  std::unique_ptr<compact::Index> index_;
+  Analyzer analyzer_;
+  Ranker ranker_;
+  TextBuffer& out_;
+};
+
+class SearchTool final : public Tool {
+ public:
+  Options options() override {
+    Options all = options_.declare();
+    all.insert(all.end(), {sources_option(options_.sources), scratch_option()});
+    return all;
+  }
+
+  void run(const Arguments& operands) override {
+    options_.settle(operands);
+    StandardOutput standard_output;
+    if (options_.context && !options_.json) standard_output.always_show_controls();
+    TextBuffer out(standard_output, 64 * kKiB);
+    Search search(options_, compact::open_index(operands[0], scratch_), out);
+    std::uint64_t unread = 0;
+    if (options_.queries.empty()) {
+      unread = search.answer(fmt::to_string(fmt::join(operands.begin() + 1, operands.end(), " ")));
+    } else if (options_.qrels.empty()) {
+      search.print_run(read_query_file(options_.queries));
+    } else {
+      search.evaluate(read_query_file(options_.queries), read_judgments(options_.qrels));
+    }
+    out.flush();
+    standard_output.finish();
+    if (unread > 0) fail_for_texts(unread);
+  }
+
+ private:
+  SearchOptions options_;
+};
+
+}  // namespace
+
+}  // namespace mrmpi::search
+
+std::unique_ptr<mrmpi::Tool> mrmpi::make_search() { return std::make_unique<search::SearchTool>(); }
