@@ -107,7 +107,10 @@ Parsed parse_arguments(const Syntax& syntax, const Arguments& arguments) {
   Arguments operands = app.remaining();
   for (const std::string& operand : operands) {
     if (operand.size() > 1 && operand[0] == '-') {
-      throw UsageError(fmt::format("there is no option {}{}", printable(operand), see_help));
+      throw UsageError(fmt::format(
+          "there is no option {}{}{}", printable(operand),
+          operand[1] == '-' ? "" : " (put -- before other words that start with a dash)",
+          see_help));
     }
   }
   if (dashes != arguments.end()) operands.insert(operands.end(), dashes + 1, arguments.end());

@@ -7,8 +7,7 @@
 
 namespace mrmpi::compact {
 
-/// Opens any index. A text index is converted first, through files in `scratch`. A large one keeps
-/// its conversion as kConvertedFile, if its folder can be written.
+/// Opens any index. A text index is converted first: see derived_tables().
 std::unique_ptr<Index> open_index(const std::filesystem::path& folder,
                                   const std::filesystem::path& scratch);
 

@@ -19,6 +19,9 @@ namespace mrmpi::compact {
 
 class Table;
 
+/// No page has more.
+inline constexpr std::size_t kPageEntries = 32;
+
 struct Body {
   /// Null for bytes that were made in memory, or that lie in a head.
   const Table* table = nullptr;

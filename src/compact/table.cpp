@@ -81,8 +81,17 @@ Table::Cursor Table::share(std::uint64_t begin, std::uint64_t end) const {
   return {*this, pages_before(begin), pages_before(end)};
 }
 
+Table::Cursor Table::at(std::uint64_t address) const {
+  Cursor cursor(*this, address / kPageEntries, pages_);
+  while (cursor && cursor.address() < address) cursor.advance();
+  require(cursor && cursor.address() == address);
+  return cursor;
+}
+
 void Table::Cursor::advance() {
+  ++address_;
   if (page_.empty()) {
+    address_ = next_page_ * kPageEntries;
     at_end_ = next_page_ >= end_page_;
     if (at_end_) return;
     page_ = table_.page(next_page_++);

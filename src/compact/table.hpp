@@ -29,6 +29,8 @@ class Table {
     const Entry& operator*() const { return entry_; }
     const Entry* operator->() const { return &entry_; }
     void advance();
+    /// The entry's, for Table::at. Addresses rise with the keys.
+    [[nodiscard]] std::uint64_t address() const { return address_; }
 
    private:
     const Table& table_;
@@ -38,11 +40,13 @@ class Table {
     ByteReader bodies_;
     PaddedString key_;
     Entry entry_;
+    std::uint64_t address_ = 0;
     bool at_end_ = false;
   };
 
   /// On the first entry whose key isn't less than `key`.
   [[nodiscard]] Cursor from(std::string_view key) const;
+  [[nodiscard]] Cursor at(std::uint64_t address) const;
   /// The entries that a range of the table's bytes stands for. Ranges that tile the table give each
   /// entry once, and about as much work as they have bytes.
   [[nodiscard]] Cursor share(std::uint64_t begin, std::uint64_t end) const;

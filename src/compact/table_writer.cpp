@@ -11,8 +11,7 @@ namespace mrmpi::compact {
 
 namespace {
 
-/// A page ends once it has this many entries or bytes.
-constexpr std::size_t kPageEntries = 32;
+/// A page ends once it has kPageEntries, or this many bytes.
 constexpr std::size_t kPageBytes = 2 * kKiB;
 
 template <class Use>

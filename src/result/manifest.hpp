@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -14,9 +15,11 @@ namespace mrmpi {
 inline constexpr const char* kSuccessFile = "_SUCCESS";
 inline constexpr const char* kMetaFolder = "_meta";
 inline constexpr const char* kReportFile = "_meta/report.json";
-/// Where `search` keeps a text index's conversion, and makes it. The manifest lists neither.
-inline constexpr const char* kConvertedFile = "_meta/search.idx";
-inline constexpr const char* kConvertedDraft = "_meta/search.idx.draft";
+/// What `search` may add to an index, each first under a draft's name. The manifest lists none.
+inline constexpr const char* kConvertedFile = "_meta/search-postings.idx";
+inline constexpr const char* kSpellingsFile = "_meta/search-spellings.idx";
+inline constexpr std::array kDerivedFiles = {kConvertedFile, kSpellingsFile};
+inline constexpr const char* kDraftExtension = ".draft";
 
 /// _meta/result.json: what a result is and what it consists of.
 struct Manifest {

@@ -20,7 +20,7 @@ struct Occurrence {
 /// Finds a query's words and phrases in a text, other than those under a NOT.
 class OccurrenceFinder {
  public:
-  /// The query has been through find_spellings(), and must outlive it. `rules` are the index's.
+  /// The query has been through Spellings::find, and must outlive it. `rules` are the index's.
   OccurrenceFinder(const Query& query, const TokenRules& rules);
 
   /// In order, and each once. `name` is for messages.

@@ -16,8 +16,8 @@ struct Term {
   std::vector<std::string> spellings{};
   /// and those that start so, unless this is empty. None of the spellings does.
   std::string prefix{};
-  /// If set, find_spellings() must first add the terms in which a reader sees this word. The
-  /// `prefix` is then of such words too.
+  /// If set, Spellings::find must first add the terms in which a reader sees this word, or one with
+  /// the prefix.
   std::string as_read{};
   /// How many words precede it in its phrase, stop words included.
   std::uint32_t position = 0;

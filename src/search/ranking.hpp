@@ -19,7 +19,7 @@ class Ranker {
   void check(const Query& query) const;
   /// The `top` best matches, best first, with ties in the order of names. They are exactly those
   /// that scoring every match would give. `top` is 1 or more. The query has been through
-  /// find_spellings().
+  /// Spellings::find.
   std::vector<Ranked> rank(const Query& query, std::uint64_t top);
 
  private:

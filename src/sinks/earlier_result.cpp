@@ -42,8 +42,10 @@ Names files_of_result(const fs::path& output) {
       if (entry.is_regular_file() && std::regex_match(name, ours)) files.push_back(name);
     }
   }
-  for (const char* name : {kConvertedFile, kConvertedDraft}) {
-    if (fs::exists(output / name)) files.emplace_back(name);
+  for (const std::string derived : kDerivedFiles) {
+    for (const std::string& name : {derived, derived + kDraftExtension}) {
+      if (fs::exists(output / name)) files.push_back(name);
+    }
   }
   return files;
 }
@@ -100,7 +102,8 @@ void EarlierResult::examine(const fs::path& output, const std::string& name) {
       (file.stx_attributes & (STATX_ATTR_IMMUTABLE | STATX_ATTR_APPEND)) != 0) {
     refuse(path, "it is write-protected");
   }
-  if (name == kSuccessFile || name.starts_with(kConvertedFile)) return;
+  const auto is_derived = [&](const char* derived) { return name.starts_with(derived); };
+  if (name == kSuccessFile || std::ranges::any_of(kDerivedFiles, is_derived)) return;
 
   std::string acl(4 * kKiB, '\0');
   acl.resize(static_cast<std::size_t>(

@@ -18,10 +18,12 @@ namespace {
 /// One run of `search` on an index.
 class Search {
  public:
-  Search(const SearchOptions& options, std::unique_ptr<compact::Index> index, TextBuffer& out)
+  Search(const SearchOptions& options, const std::string& folder, const std::string& scratch,
+         TextBuffer& out)
       : options_(options),
-        index_(std::move(index)),
+        index_(compact::open_index(folder, scratch)),
         analyzer_(index_->facts().tokens, index_->facts().layout.has_positions),
+        spellings_(*index_, analyzer_, scratch),
         ranker_(*index_, options.bm25),
         out_(out) {}
 
@@ -30,7 +32,7 @@ class Search {
     Query query = parse_query(text, analyzer_);
     if (query.is_empty())
       tell_user("the query has only stop words or punctuation; add other words");
-    find_spellings({&query, 1}, *index_, analyzer_);
+    spellings_.find(query);
     const std::vector<Ranked> ranked = ranker_.rank(query, options_.top);
 
     Texts texts(*index_, options_.sources);
@@ -56,9 +58,9 @@ class Search {
   }
 
   void print_run(const std::vector<NamedQuery>& named) {
-    const std::vector<Query> queries = analyze(named);
+    std::vector<Query> queries = analyze(named);
     for (std::size_t i = 0; i < queries.size(); ++i)
-      search::print_run(out_, named[i].id, ranker_.rank(queries[i], options_.top));
+      search::print_run(out_, named[i].id, rank(std::move(queries[i])));
   }
 
   void evaluate(std::vector<NamedQuery> named, const Judgments& judgments) {
@@ -68,12 +70,12 @@ class Search {
                               printable(options_.qrels), printable(judgments.begin()->first, 60),
                               printable(options_.queries)));
     }
-    const std::vector<Query> queries = analyze(named);
+    std::vector<Query> queries = analyze(named);
     Measures measures;
     for (std::size_t i = 0; i < queries.size(); ++i) {
       const Grades& grades = judgments.at(named[i].id);
       std::vector<RunLine> run;
-      for (const Ranked& each : ranker_.rank(queries[i], options_.top))
+      for (const Ranked& each : rank(std::move(queries[i])))
         run.push_back(as_run_line(each, grades));
       measures.add(std::move(run), grades);
     }
@@ -90,6 +92,11 @@ class Search {
   }
 
  private:
+  std::vector<Ranked> rank(Query query) {
+    spellings_.find(query);
+    return ranker_.rank(query, options_.top);
+  }
+
   std::vector<MatchingLine> context_of(const Ranked& match, Texts& texts,
                                        OccurrenceFinder& finder) const {
     const std::vector<Occurrence> found = finder.find(texts.open(match.document), match.name);
@@ -111,13 +118,15 @@ class Search {
         throw Error(fmt::format("query {}: {}", printable(id, 60), error.what()));
       }
     }
-    find_spellings(queries, *index_, analyzer_);
+
     return queries;
   }
 
   const SearchOptions& options_;
+
   std::unique_ptr<compact::Index> index_;
   Analyzer analyzer_;
+  Spellings spellings_;
   Ranker ranker_;
   TextBuffer& out_;
 };
@@ -135,7 +144,7 @@ class SearchTool final : public Tool {
     StandardOutput standard_output;
     if (options_.context && !options_.json) standard_output.always_show_controls();
     TextBuffer out(standard_output, 64 * kKiB);
-    Search search(options_, compact::open_index(operands[0], scratch_), out);
+    Search search(options_, operands[0], scratch_, out);
     std::uint64_t unread = 0;
     if (options_.queries.empty()) {
       unread = search.answer(fmt::to_string(fmt::join(operands.begin() + 1, operands.end(), " ")));
