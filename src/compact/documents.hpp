@@ -24,6 +24,10 @@ class Rows {
   void read_lengths(float* out) const;
   /// Of one of its documents.
   void read_name(DocumentNumber document, PaddedString& name);
+  /// Starts to fetch what that will read.
+  void prefetch_name(DocumentNumber document) {
+    prefetch(names((document - first_) / kNameGroup).rest().data());
+  }
   using Use = std::function<void(DocumentNumber, const DocumentRow&)>;
   void for_each(const Use& use);
 
@@ -47,6 +51,8 @@ class Documents {
 
   /// Valid until the next call.
   PaddedView name(DocumentNumber document);
+  /// Call it for many documents before name(), which is then quicker.
+  void prefetch_name(DocumentNumber document) { rows_of(document).prefetch_name(document); }
   /// Its name is valid until the next call.
   DocumentRow row(DocumentNumber document);
   [[nodiscard]] SourceFile source(std::uint64_t file) const;

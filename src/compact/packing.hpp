@@ -67,6 +67,10 @@ class Pack {
   const char* places_ = nullptr;
 };
 
+/// Stands before a bitmap, where there could be a pack. No pack starts so.
+inline constexpr std::uint8_t kBitmapMark = 128;
+inline constexpr std::size_t kMostBitmapBits = 16 * kBlock;
+
 /// Writes `first` plus the place of each bit that is set. Throws unless there are `count`.
 void unpack_bitmap(PaddedView bitmap, std::uint32_t first, std::size_t count, Numbers& out);
 

@@ -1,25 +1,69 @@
 #include "compact/posting_cursor.hpp"
+#include "compact/vector_code.hpp"
 
 #include <numeric>
 #include <utility>
 
-#include "compact/postings_writer.hpp"
-
 namespace mrmpi::compact {
 
-void PostingCursor::skip_to(Place document) {
+const Place* PostingCursor::skip(const Place* from, Place document) const {
   constexpr std::size_t kNear = PostingList::kSentinels;
-  decoded_ = 0;
-  if (last_[kNear - 1] < document) {
+  if (from[kNear - 1] < document) {
     const Place* const end = list_.lasts() + list_.blocks().size();
     std::ptrdiff_t step = kNear;
-    for (; step < end - last_ && last_[step] < document; step *= 2) last_ += step;
-    last_ = std::lower_bound(last_, last_ + std::min(step, end - last_), document);
-    return;
+    for (; step < end - from && from[step] < document; step *= 2) from += step;
+    for (; step > static_cast<std::ptrdiff_t>(kNear) / 2; step /= 2)
+      from += from[std::min(step / 2, end - from)] < document ? step / 2 : 0;
   }
-  std::size_t passed = 0;
-  for (std::size_t i = 0; i < kNear; ++i) passed += last_[i] < document ? 1 : 0;
-  last_ += passed;
+  std::uint32_t passed = 0;
+  for (std::size_t i = 0; i < kNear; ++i) passed += from[i] < document ? 1 : 0;
+  return from + passed;
+}
+
+[[gnu::flatten]] void PostingCursor::count_in(std::span<const Place> documents,
+                                              std::uint32_t* counts) {
+  // Blocks lie far apart in memory, so those of several documents are fetched together.
+  constexpr std::size_t kAhead = 32;
+  std::array<const Place*, kAhead> lasts;
+  const PostingList::Block* const blocks = list_.blocks().data();
+  for (std::size_t count = 0; !documents.empty(); documents = documents.subspan(count)) {
+    count = std::min(kAhead, documents.size());
+    const Place* last = last_;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (*last < documents[i]) {
+        last = skip(last, documents[i]);
+        if (*last != UINT32_MAX) {
+          const PostingList::Block& facts = blocks[last - list_.lasts()];
+          prefetch(facts.bytes);
+          prefetch(facts.bytes + facts.size - 1);
+        }
+      }
+      lasts[i] = last;
+    }
+    for (std::size_t i = 0, end = 0; i < count; i = end) {
+      while (++end < count && lasts[end] == lasts[i]) {
+      }
+      if (std::exchange(last_, lasts[i]) != lasts[i]) decoded_ = 0;
+      at_end() ? void(std::fill_n(counts, end - i, 0))
+               : count_in_block(documents.subspan(i, end - i), counts);
+      counts += end - i;
+    }
+  }
+}
+
+/// Its loops have no branch, as whether a document has the term is hard to predict.
+void PostingCursor::count_in_block(std::span<const Place> documents, std::uint32_t* counts) {
+  if ((decoded_ & kParsed) == 0) parse();
+  if (bitmap_.empty()) return look_up(this->documents().data(), this->counts(), documents, counts);
+  const auto count_each = [&](auto count_at) {
+    for (const Place document : documents) {
+      const auto [i, is_there] = locate_in_bitmap(document);
+      *counts++ = count_at(i) & -static_cast<std::uint32_t>(is_there);
+    }
+  };
+  if (count_pack_.is_even())
+    return count_each([pack = count_pack_](std::size_t i) { return pack[i] + 1; });
+  count_each([all = this->counts()](std::size_t i) { return all[i]; });
 }
 
 void PostingCursor::parse() {
@@ -29,7 +73,12 @@ void PostingCursor::parse() {
   ByteReader in({facts.bytes, facts.size});
   bitmap_ = {};
   if (size_ > 1 && static_cast<std::uint8_t>(*facts.bytes) == kBitmapMark) {
+    require(last() - start_ < kMostBitmapBits);
     bitmap_ = in.bytes(2 + (last() - start_) / 8).substr(1);
+    for (std::size_t i = 0; 8 * i + 8 < bitmap_.size(); ++i) {
+      bits_before_[i + 1] = static_cast<std::uint16_t>(
+          bits_before_[i] + std::popcount(load<std::uint64_t>(&bitmap_[8 * i])));
+    }
   } else if (size_ > 1) {
     document_pack_ = Pack(in, facts.documents - 1U);
   }

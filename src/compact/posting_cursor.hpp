@@ -28,7 +28,10 @@ class PostingCursor {
   }
   /// Moves on to the first block that reaches `document`. False if there is none.
   bool seek(Place document) {
-    if (*last_ < document) skip_to(document);
+    if (*last_ < document) {
+      last_ = skip(last_, document);
+      decoded_ = 0;
+    }
     return !at_end();
   }
 
@@ -46,12 +49,18 @@ class PostingCursor {
   /// Where `document`, which isn't past the block, stands in documents(); or kAbsent.
   std::size_t find(Place document) {
     if ((decoded_ & kParsed) == 0) parse();
-    return bitmap_.empty() ? find_among_documents(document) : find_in_bitmap(document);
+    if (bitmap_.empty() && (decoded_ & kDocuments) == 0) decode_documents();
+    const auto [i, is_there] =
+        bitmap_.empty() ? locate_among_documents(document) : locate_in_bitmap(document);
+    return is_there ? i : kAbsent;
   }
   /// The same as counts()[i], but quicker for a few. Call find() or documents() first.
   std::uint32_t count(std::size_t i) {
     return (decoded_ & kCounts) == 0 && count_pack_.is_even() ? count_pack_[i] + 1 : counts()[i];
   }
+
+  /// Moves through `documents`, which rise, and writes the term's count in each.
+  void count_in(std::span<const Place> documents, std::uint32_t* counts);
 
   /// Starts on the positions of the block's document i. In one block, i must rise.
   void start_positions(std::size_t i);
@@ -69,27 +78,38 @@ class PostingCursor {
   /// What has been done with the block.
   enum Decoded : unsigned { kParsed = 1, kDocuments = 2, kCounts = 4, kPositions = 8 };
 
-  void skip_to(Place document);
+  /// The first of the lasts from `from` on that reaches `document`.
+  [[nodiscard]] const Place* skip(const Place* from, Place document) const;
   void parse();
   void decode_documents();
   void decode_counts();
   void load_gaps();
 
-  std::size_t find_among_documents(Place document) {
-    const Place* const all = documents().data();
+  void count_in_block(std::span<const Place> documents, std::uint32_t* counts);
+
+  /// Where a document stands in the block. `index` is valid, even if the block lacks it.
+  struct Location {
+    std::size_t index;
+    bool is_there;
+  };
+  [[nodiscard]] Location locate_among_documents(Place document) const {
+    // Each round counts three comparisons, which the compiler won't turn into branches.
     std::size_t i = 0;
-    for (std::size_t step = kBlock / 2; step > 0; step /= 2)
-      i += all[i + step - 1] < document ? step : 0;
-    return all[i] == document ? i : kAbsent;
+    for (std::size_t step = kBlock / 4; step > 1; step /= 4) {
+      const Place* const at = &documents_[i + step - 1];
+      i += step * static_cast<std::size_t>((at[0] < document) + (at[step] < document) +
+                                           (at[2 * step] < document));
+    }
+    i += static_cast<std::size_t>(documents_[i] < document);
+    return {i, documents_[i] == document};
   }
-  [[nodiscard]] std::size_t find_in_bitmap(Place document) const {
-    const std::uint32_t bit = document - start_;
-    if (document < start_ || (bitmap_[bit / 8] >> bit % 8 & 1) == 0) return kAbsent;
-    const auto word = [&](std::size_t i) { return load<std::uint64_t>(bitmap_.data() + 8 * i); };
-    int before = std::popcount(word(bit / 64) & ((std::uint64_t{1} << bit % 64) - 1));
-    for (std::size_t i = 0; i < bit / 64; ++i) before += std::popcount(word(i));
-    require(before < size_);
-    return static_cast<std::size_t>(before);
+  [[nodiscard]] Location locate_in_bitmap(Place document) const {
+    const std::uint32_t bit = std::max(document, start_) - start_;
+    const std::uint64_t from_top = load<std::uint64_t>(bitmap_.data() + bit / 64 * 8)
+                                   << (63 - bit % 64);
+    const int before = bits_before_[bit / 64] + std::popcount(from_top << 1U);
+    return {static_cast<std::size_t>(std::min(before, size_ - 1)),
+            (from_top >> 63U & (document >= start_ ? 1U : 0U)) != 0};
   }
 
   const PostingList& list_;
@@ -100,6 +120,8 @@ class PostingCursor {
   Place start_ = 0;
   int size_ = 0;
   PaddedView bitmap_;
+  /// For each 64 bits of the bitmap, how many are set before them.
+  std::array<std::uint16_t, kMostBitmapBits / 64 + 1> bits_before_{};
   Pack document_pack_;
   Pack count_pack_;
 

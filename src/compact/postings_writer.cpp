@@ -14,7 +14,8 @@ constexpr std::uint64_t kChunkPositionBytes = 256 * kKiB;
 /// A shorter chunk lies in its head, and so needs no checksums of its own.
 constexpr std::size_t kMostInlineBytes = 48;
 /// A bitmap is searched without decoding, so it may take this many bits for each document.
-constexpr std::size_t kBitmapBits = 6;
+constexpr std::size_t kBitmapBits = 10;
+static_assert(kBitmapBits * kBlock <= kMostBitmapBits);
 
 }  // namespace
 

@@ -23,9 +23,6 @@
 
 namespace mrmpi::compact {
 
-/// Starts a block's documents that are a bitmap. No pack starts so.
-inline constexpr std::uint8_t kBitmapMark = 128;
-
 /// Turns postings into entries, in a few hundred KiB however many there are. Terms come in order,
 /// then documents, then positions. A `length` is a length_code().
 class PostingsWriter {

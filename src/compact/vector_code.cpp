@@ -109,6 +109,30 @@ std::size_t list_each(PaddedView bitmap, std::uint32_t first, std::size_t most,
   return found;
 }
 
+/// How many of `kCount` numbers are less than `limit`. None has its top bit set.
+template <std::size_t kCount>
+HWY_INLINE std::size_t count_less(const std::uint32_t* numbers, std::uint32_t limit) {
+  const hn::RebindToSigned<Words> ints;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < kCount; i += hn::Lanes(ints)) {
+    const auto some = hn::BitCast(ints, hn::LoadU(Words(), numbers + i));
+    count += hn::CountTrue(ints, hn::Lt(some, hn::Set(ints, static_cast<std::int32_t>(limit))));
+  }
+  return count;
+}
+
+void look_up_each(const std::uint32_t* keys, const std::uint32_t* values,
+                  std::span<const std::uint32_t> wanted, std::uint32_t* out) {
+  constexpr std::size_t kGroup = kBlock / kStep;
+  std::array<std::uint32_t, kStep> lasts;
+  for (std::size_t i = 0; i < kStep; ++i) lasts[i] = keys[i * kGroup + kGroup - 1];
+  for (const std::uint32_t key : wanted) {
+    std::size_t i = kGroup * count_less<kStep>(lasts.data(), key);
+    i += count_less<kGroup>(keys + i, key);
+    *out++ = values[i] & -static_cast<std::uint32_t>(keys[i] == key);
+  }
+}
+
 std::size_t sift_each(const std::uint32_t* documents, const std::uint32_t* counts,
                       std::size_t begin, std::size_t end, const float* lengths, Sieve sieve,
                       std::uint32_t* out) {
@@ -118,10 +142,13 @@ std::size_t sift_each(const std::uint32_t* documents, const std::uint32_t* count
   const auto slope = hn::Set(floats, sieve.slope);
   const auto least = hn::Set(floats, sieve.least);
   const auto per_term = hn::Set(floats, sieve.per_term);
+  // Plain loads overlap their cache misses better than a gather does.
+  std::array<float, kBlock + kStep> gathered;
+  for (std::size_t at = begin; at < end + kStep - 1; ++at)
+    gathered[at - begin] = lengths[documents[at]];
   std::size_t found = 0;
   for (std::size_t at = begin; at < end; at += hn::Lanes(words)) {
-    const auto length =
-        hn::GatherIndex(floats, lengths, hn::BitCast(ints, hn::LoadU(words, documents + at)));
+    const auto length = hn::LoadU(floats, &gathered[at - begin]);
     // A count that looks negative is over 2^31, and passes.
     const auto count = hn::ConvertTo(floats, hn::BitCast(ints, hn::LoadU(words, counts + at)));
     const auto passes = hn::Or(hn::Ge(hn::Mul(slope, count), hn::MulAdd(per_term, length, least)),
@@ -143,6 +170,7 @@ namespace mrmpi::compact {
 HWY_EXPORT(unpack_each);
 HWY_EXPORT(sum_each);
 HWY_EXPORT(list_each);
+HWY_EXPORT(look_up_each);
 HWY_EXPORT(sift_each);
 
 void unpack_bits(const char* bits, std::size_t count, unsigned width, std::uint32_t addend,
@@ -157,6 +185,11 @@ void sum_up(std::uint32_t* numbers, std::size_t count, std::uint32_t before) {
 std::size_t list_bits(PaddedView bitmap, std::uint32_t first, std::size_t most,
                       std::uint32_t* out) {
   return HWY_DYNAMIC_DISPATCH(list_each)(bitmap, first, most, out);
+}
+
+void look_up(const std::uint32_t* keys, const std::uint32_t* values,
+             std::span<const std::uint32_t> wanted, std::uint32_t* out) {
+  HWY_DYNAMIC_DISPATCH(look_up_each)(keys, values, wanted, out);
 }
 
 std::size_t sift(const std::uint32_t* documents, const std::uint32_t* counts, std::size_t begin,

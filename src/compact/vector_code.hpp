@@ -3,6 +3,7 @@
 // The inner loops of reading postings. Each may read and write up to 7 numbers past its last.
 
 #include <cstdint>
+#include <span>
 
 #include "mrmpi/detail/padded.hpp"
 
@@ -18,6 +19,11 @@ void sum_up(std::uint32_t* numbers, std::size_t count, std::uint32_t before);
 /// Writes `first` plus the place of each bit that is set, and returns how many are. It stops soon
 /// after `most`.
 std::size_t list_bits(PaddedView bitmap, std::uint32_t first, std::size_t most, std::uint32_t* out);
+
+/// Writes for each of `wanted` the value at its place among the kBlock `keys`, or 0 if they lack
+/// it. The keys rise, or repeat their last, and none of `wanted` is greater.
+void look_up(const std::uint32_t* keys, const std::uint32_t* values,
+             std::span<const std::uint32_t> wanted, std::uint32_t* out);
 
 /// Postings that a search may pass over, unless slope × count ≥ least + per_term × length.
 struct Sieve {

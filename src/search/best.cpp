@@ -1,18 +1,29 @@
 #include "search/best.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace mrmpi::search {
 
 namespace {
 /// Names are read only at the end, unless this many more than `top` tie at the floor.
 constexpr std::size_t kMostTies = 4096;
+/// The vector sort is slow to start.
+constexpr std::size_t kFewToSort = 32;
+
+hwy::K64V64 candidate_of(Score score, compact::DocumentNumber document) {
+  hwy::K64V64 candidate{};
+  candidate.key = std::bit_cast<std::uint64_t>(score);
+  candidate.value = document;
+  return candidate;
+}
+
 }  // namespace
 
 void Best::add(compact::DocumentNumber shelf, const Hits& hits) {
   for (std::size_t i = 0; i < hits.size; ++i) {
     if (hits.scores[i] < floor_) continue;
-    candidates_.push_back({hits.scores[i], shelf + hits.places[i]});
+    candidates_.push_back(candidate_of(hits.scores[i], shelf + hits.places[i]));
     ++new_ones_;
   }
   if (candidates_.size() >= top_ && 3 * new_ones_ > candidates_.size()) prune();
@@ -20,36 +31,40 @@ void Best::add(compact::DocumentNumber shelf, const Hits& hits) {
 
 void Best::prune() {
   new_ones_ = 0;
-  const auto last = candidates_.begin() + static_cast<std::ptrdiff_t>(top_ - 1);
-  std::ranges::nth_element(candidates_, last, std::greater(), &Candidate::score);
-  floor_ = last->score;
-  candidates_.erase(std::remove_if(last + 1, candidates_.end(),
-                                   [&](const Candidate& each) { return each.score < floor_; }),
-                    candidates_.end());
+  if (candidates_.size() <= kFewToSort) {
+    std::ranges::sort(candidates_, std::greater(), &Candidate::key);
+  } else {
+    sorter_(candidates_.data(), candidates_.size(), hwy::SortDescending());
+  }
+  if (candidates_.size() < top_) return;
+  const std::uint64_t least = candidates_[top_ - 1].key;
+  floor_ = std::bit_cast<Score>(least);
+  while (candidates_.back().key < least) candidates_.pop_back();
   if (candidates_.size() - top_ < std::max<std::size_t>(kMostTies, top_)) return;
-  const std::vector<Ranked> best = first_of(candidates_, top_);
+  const std::vector<Ranked> best = rank_by_name();
   candidates_.clear();
-  for (const Ranked& each : best) candidates_.push_back({each.score, each.document});
+  for (const Ranked& each : best) candidates_.push_back(candidate_of(each.score, each.document));
 }
 
-std::vector<Ranked> Best::first_of(std::span<Candidate> some, std::size_t count) {
-  std::ranges::sort(some, std::greater(), &Candidate::score);
+std::vector<Ranked> Best::rank_by_name() {
+  for (const Candidate& each : candidates_) documents_.prefetch_name(each.value);
   std::vector<Ranked> ranked;
-  ranked.reserve(some.size());
-  for (const Candidate& each : some)
-    ranked.push_back({each.document, each.score, std::string(documents_.name(each.document))});
+  ranked.reserve(candidates_.size());
+  for (const Candidate& each : candidates_)
+    ranked.push_back(
+        {each.value, std::bit_cast<Score>(each.key), std::string(documents_.name(each.value))});
   for (auto first = ranked.begin(), end = first; first != ranked.end(); first = end) {
     while (++end != ranked.end() && end->score == first->score) {
     }
     std::ranges::sort(first, end, {}, &Ranked::name);
   }
-  ranked.resize(std::min(count, ranked.size()));
+  ranked.resize(std::min(top_, ranked.size()));
   return ranked;
 }
 
 std::vector<Ranked> Best::take() {
-  if (candidates_.size() > top_) prune();
-  return first_of(candidates_, top_);
+  prune();
+  return rank_by_name();
 }
 
 }  // namespace mrmpi::search

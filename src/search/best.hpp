@@ -1,5 +1,6 @@
 #pragma once
 
+#include <hwy/contrib/sort/vqsort.h>
 #include <string>
 #include <vector>
 
@@ -27,15 +28,13 @@ class Best {
   std::vector<Ranked> take();
 
  private:
-  struct Candidate {
-    Score score;
-    compact::DocumentNumber document;
-  };
+  /// Its `key` is a score's bits, which sort as scores do, and its `value` a document.
+  using Candidate = hwy::K64V64;
 
   /// Raises the floor, and drops what lies below it.
   void prune();
-  /// The first `count` of `some`, in their final order.
-  std::vector<Ranked> first_of(std::span<Candidate> some, std::size_t count);
+  /// The best of the candidates, which are sorted.
+  std::vector<Ranked> rank_by_name();
 
   std::uint64_t top_;
   compact::Documents& documents_;
@@ -43,6 +42,7 @@ class Best {
   std::vector<Candidate> candidates_;
   /// How many of them have come since the last pruning.
   std::size_t new_ones_ = 0;
+  hwy::Sorter sorter_;
 };
 
 }  // namespace mrmpi::search

@@ -14,13 +14,17 @@ inline void narrow(Hits& hits, Matcher& child, Role role, Score floor) {
   if (hits.size == 0) return;
   std::array<Score, Hits::kMost> more;
   child.score(hits.documents(), more.data());
-  const std::size_t count = std::exchange(hits.size, 0);
-  for (std::size_t i = 0; i < count; ++i) {
-    const bool is_allowed =
-        role == Role::optional || (more[i] != kNoMatch) == (role == Role::required);
+  // A hit is allowed if the child's score lies between these.
+  const Score least = role == Role::required ? 0 : kNoMatch;
+  const Score most = role == Role::excluded ? kNoMatch : child.bound;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < hits.size; ++i) {
     const Score sum = hits.scores[i] + std::max(more[i], 0.0);
-    hits.add(hits.places[i], sum, is_allowed & (sum >= floor));
+    hits.places[kept] = hits.places[i];
+    hits.scores[kept] = sum;
+    kept += static_cast<std::size_t>((more[i] >= least) & (more[i] <= most) & (sum >= floor));
   }
+  hits.size = kept;
 }
 
 inline Score sum_of_bounds(const Matchers& children) {

@@ -22,22 +22,22 @@ class WordMatcher final : public Matcher {
     for (; cursor_.seek(begin); begin = cursor_.last() + 1) {
       begin = std::max(begin, cursor_.block().start);
       if (begin >= end || hits.size >= kEnoughHits) return begin;
-      if (bm25_.bound(cursor_.block().peak) >= floor) {
-        if (const Place next = collect_block(begin, end, sieve, hits); next != kNoPlace)
-          return next;
-      }
+      if (bm25_.bound(cursor_.block().peak) < floor) continue;
+      if (const Place next = collect_block(begin, end, sieve, hits); next != kNoPlace) return next;
     }
     return kNoPlace;
   }
 
   void score(std::span<const Place> documents, Score* scores) override {
+    std::array<std::uint32_t, Hits::kMost> counts;
+    cursor_.count_in(documents, counts.data());
     const float* const lengths = shelf_.lengths_of(documents);
-    for (const Place document : documents) {
-      const std::size_t i =
-          cursor_.seek(document) ? cursor_.find(document) : compact::PostingCursor::kAbsent;
-      *scores++ = i == compact::PostingCursor::kAbsent
-                      ? kNoMatch
-                      : bm25_.score(cursor_.count(i), lengths[document]);
+    const Bm25 bm25 = bm25_;
+    for (std::size_t i = 0; i < documents.size(); ++i) {
+      // With no branch: whether a document has the word is hard to predict.
+      const std::array choices = {kNoMatch,
+                                  bm25.score(std::max(counts[i], 1U), lengths[documents[i]])};
+      scores[i] = choices[counts[i] > 0 ? 1 : 0];
     }
   }
 
