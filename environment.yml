@@ -31,5 +31,6 @@ dependencies:
   - h5py
   - pyarrow
   - scipy
+  - trec_eval
   - xz
   - zip

@@ -6,6 +6,18 @@
 
 namespace mrmpi {
 
+namespace {
+
+constexpr std::uint64_t kLeastStoredSplit = 64 * kKiB;
+
+std::uint64_t size_of(const InputFiles& files) {
+  std::uint64_t bytes = 0;
+  for (std::uint32_t file = 0; file < files.size(); ++file) bytes += files[file].size;
+  return bytes;
+}
+
+}  // namespace
+
 CompactJob::CompactJob() {
   input.tokens.tokens = "unicode";
   input.tokens.letter_case = "lower";
@@ -42,6 +54,10 @@ void CompactJob::fit_to_input(const InputFiles* files, Settings& settings) {
   TextJob::fit_to_input(files, settings);
   if (files->size() == 0)
     settings.properties["documents"] = merged_.result(0).property("documents");
+  // A sheet of stored text ends with its split, and a short one compresses badly.
+  if (stores_text_ && settings.split_bytes == kAnySplits &&
+      size_of(*files) < 256 * kLeastStoredSplit)
+    settings.split_bytes = kLeastStoredSplit;
   const bool are_files = input.documents_are_files();
   numbering_ = std::make_unique<Numbering>(stripe_bytes_, merged_.sizes(), *files, are_files);
   mapper_ = std::make_unique<TextMapper>(

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include "base/hash.hpp"
 #include "base/process_identity.hpp"
@@ -48,6 +49,14 @@ File File::create_unnamed(const fs::path& folder) {
   std::string name = folder / ".mrmpi-spill-XXXXXX";
   file.descriptor_ = mkostemp(name.data(), O_CLOEXEC);
   if (file.descriptor_ < 0 || unlink(name.c_str()) != 0) fail_on("create", file.path_);
+  return file;
+}
+
+File File::create_in_memory() {
+  File file;
+  file.path_ = "a file in memory";
+  file.descriptor_ = memfd_create("mrmpi", MFD_CLOEXEC);
+  if (file.descriptor_ < 0) fail_on("create", file.path_);
   return file;
 }
 

@@ -24,6 +24,9 @@ class File {
   /// A file in `folder` that has no name, so that not even a kill leaves it behind.
   static File create_unnamed(const std::filesystem::path& folder);
 
+  /// The same, in memory.
+  static File create_in_memory();
+
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
   File(const File&) = delete;

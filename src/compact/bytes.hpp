@@ -1,6 +1,7 @@
 #pragma once
 
-// Numbers and strings as the compact index stores them. docs/index-format.md has the layout.
+// Numbers and strings as the compact index stores them. docs/index-format.md has the byte layout of
+// all that this folder reads and writes.
 
 #include <cstdint>
 #include <string>

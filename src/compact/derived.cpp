@@ -65,9 +65,14 @@ struct Originals {
   std::uint64_t stamp = 0;
 };
 
-void derive(const Derivation& derivation, std::uint64_t stamp, const File& to,
+File scratch_file(const Originals& originals, const fs::path& scratch) {
+  return originals.bytes < kLeastKeptBytes ? File::create_in_memory()
+                                           : File::create_unnamed(scratch);
+}
+
+void derive(const Derivation& derivation, const Originals& originals, const File& to,
             const fs::path& scratch) {
-  const File list_file = File::create_unnamed(scratch);
+  const File list_file = scratch_file(originals, scratch);
   Appender out(to);
   PaddedString ending;
   for (std::uint32_t number = 0; number < derivation.tables; ++number) {
@@ -81,7 +86,7 @@ void derive(const Derivation& derivation, std::uint64_t stamp, const File& to,
     complete_table(list_file, out.flushed_size() - start, out.text, [] {});
   }
   append_fixed(ending, out.flushed_size());
-  append_fixed(ending, stamp);
+  append_fixed(ending, originals.stamp);
   out.write(ending.view());
 }
 
@@ -100,22 +105,22 @@ Index::OpenTable tables_in(const File& file, std::uint32_t tables, std::uint64_t
   };
 }
 
-/// Searches that run at once may take each other's drafts. A draft has its stamp only once it is
-/// whole, so that does no harm.
-File derive_and_keep(const Derivation& derivation, const Originals& originals, const fs::path& path,
-                     const fs::path& scratch) {
+/// Nothing if it fails, as on a full disk. Searches that run at once may take each other's drafts.
+/// A draft has its stamp only once it is whole, so that does no harm.
+std::optional<File> derive_and_keep(const Derivation& derivation, const Originals& originals,
+                                    const fs::path& path, const fs::path& scratch) {
   const std::string draft = path.native() + kDraftExtension;
   unlink(draft.c_str());
-  File file(draft, O_RDWR | O_CREAT | O_EXCL, originals.are_public ? 0666 : 0600);
   try {
-    derive(derivation, originals.stamp, file, scratch);
+    File file(draft, O_RDWR | O_CREAT | O_EXCL, originals.are_public ? 0666 : 0600);
+    derive(derivation, originals, file, scratch);
     if (fsync(file.descriptor()) != 0) fail_on("write", file.path());
-  } catch (...) {
+    std::ignore = rename(draft.c_str(), path.c_str());
+    return file;
+  } catch (const Error&) {
     unlink(draft.c_str());
-    throw;
+    return std::nullopt;
   }
-  std::ignore = rename(draft.c_str(), path.c_str());
-  return file;
 }
 
 }  // namespace
@@ -137,9 +142,11 @@ Index::OpenTable derived_tables(const Result& result, const Derivation& derivati
                           keeps ? "this once" : "on each search, as the index is read-only",
                           derivation.notice));
   }
-  if (keeps) return open(derive_and_keep(derivation, originals, path, scratch));
-  const File file = File::create_unnamed(scratch);
-  derive(derivation, originals.stamp, file, scratch);
+  if (const auto kept =
+          keeps ? derive_and_keep(derivation, originals, path, scratch) : std::nullopt)
+    return open(*kept);
+  const File file = scratch_file(originals, scratch);
+  derive(derivation, originals, file, scratch);
   return open(file);
 }
 

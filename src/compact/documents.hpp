@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading the rows and sources that documents_writer.hpp describes.
+// Reading the rows and the source files of a document table.
 
 #include <functional>
 #include <optional>

@@ -1,17 +1,7 @@
 #pragma once
 
-// The document table has three kinds of entry, each under numbered_key()s:
-//
-//     rows     'd' last document   head    varint(count)  string(least)  string(greatest)
-//                                  bodies  lengths  names  places
-//     source   'f' file            head    a SourceFile
-//     text     't' last document   see stored_text.hpp
-//
-// `least` and `greatest` bound the first kNameBoundBytes of the names. Lengths are packs. Names
-// come in groups of kNameGroup, after a 2-byte offset for each group. Each is varint(shared)
-// string(rest), and shares with the one before, or at the start of a group with `least`. A place is
-// varint(2 * distance) from the one before in its file, or varint(2 * place + 1)
-// varint(file_facts()).
+// The document table has three kinds of entry, each under numbered_key()s: the rows of some
+// documents, a source file, and stored text.
 
 #include <string>
 #include <vector>

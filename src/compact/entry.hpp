@@ -2,13 +2,6 @@
 
 // Each file of the compact index is a table: entries in the order of their keys, which may repeat.
 // An entry has a short head, which lies among the keys, and up to three bodies, which lie apart.
-//
-//     table  = body*  page*  offset*  footer
-//     page   = varint(where its first body starts)  entry*  crc
-//     entry  = varint(shared)  varint(4 * size(rest) + bodies)  rest  string(head)  (size crc)*
-//
-// A key leaves out the bytes that it shares with the one before it in its page. The offsets are
-// those of each page and of the last one's end, in 8 bytes each.
 
 #include <array>
 #include <cstdint>

@@ -1,13 +1,7 @@
 #pragma once
 
-// A pack holds 1 to kBlock numbers, whose count the reader must know:
-//
-//     pack    = width  bits                                  a byte from 0 to 32
-//             | (64 + width)  bits  count  extra  places  bits
-//
-// `bits` has the numbers' low `width` bits, in little-endian order, filled up to a byte. In the
-// second form, `count` numbers are wider: a byte gives each one's place, and the last `bits` their
-// `extra` high bits.
+// A pack holds 1 to kBlock numbers in as few bits as most of them need. The reader must know their
+// count.
 
 #include <array>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading the chunks that postings_writer.hpp describes.
+// Reading the chunks that a PostingsWriter has written.
 
 #include <span>
 #include <vector>

@@ -2,20 +2,7 @@
 
 // A term has an entry for each chunk of its postings. A chunk is up to kBlock blocks of one shelf.
 // Each block but the chunk's last has kBlock documents.
-//
-//     head      = varint(documents)  varint(first)  [varint(last - first)]  peak  [inline]
-//     inline    = string(blocks)  positions            in place of the bodies, if these are short
-//     bodies    = [positions]  blocks
-//     blocks    = [skips]  (documents pack(count - 1))*
-//     documents = pack(gap - 1)  |  128 bitmap
-//
-// A block's documents count from just after the last of the block before, or from `first`. A pack
-// of them leaves out the block's last, which the head or the skips give. Only a chunk of several
-// blocks has skips. They are packs with a number for each block: the span of its documents, its
-// size, the size of its positions if there are any, and its peak's count and sparsity.
-//
-// A block's positions are packs of kBlock numbers, and one of the rest. Each is the distance from
-// just after the document's position before, or from 0.
+// Positions lie apart from the blocks, and skips let a reader pass over both undecoded.
 
 #include "compact/entry.hpp"
 #include "compact/layout.hpp"

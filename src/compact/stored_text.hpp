@@ -1,12 +1,7 @@
 #pragma once
 
-// With --store, the document table has the documents' text, in sheets of up to 64 KiB:
-//
-//     key    't' last document     head  varint(last - first)     body  zstd(sheet)
-//     sheet  = string(varint(4 * size + start)*)  text
-//
-// Each varint is for a stretch of the text, and `start` is a TextStart. The first stretch is of the
-// document `first`, which may have begun in an earlier sheet.
+// With --store, the document table has the documents' text, in compressed sheets of up to 64 KiB. A
+// sheet may hold many documents, and a document may take many sheets.
 
 #include <memory>
 #include <optional>

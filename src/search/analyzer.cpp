@@ -90,13 +90,12 @@ Query Analyzer::read_piece(std::string_view piece, Kind kind) {
   if (read_plain_.terms_of(piece).empty()) return joined_words(kind, std::move(own));
   std::vector<Term> read = read_.terms_of(piece);
   for (Term& term : read) term.as_read = term.spellings[0];
-  const bool is_cut_finer = own.size() > read.size() && !read.empty();
-  Query query = joined_words(kind, std::move(read));
-  if (!is_cut_finer) return query;
-  // The index has don't as don and t.
-  return join(Kind::any,
-              {std::move(query), has_positions_ ? in_a_row(std::move(own))
-                                                : joined_words(Kind::all, std::move(own))});
+  if (read.empty() || own.empty() || own.size() == read.size())
+    return joined_words(kind, std::move(read));
+  // The index cuts it otherwise: it may have don't as don and t, or f(x) as one term.
+  Query as_indexed =
+      has_positions_ ? in_a_row(std::move(own)) : joined_words(Kind::all, std::move(own));
+  return join(Kind::any, {joined_words(Kind::all, std::move(read)), std::move(as_indexed)});
 }
 
 Query Analyzer::phrase(std::string_view text) {

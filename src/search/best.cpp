@@ -11,11 +11,8 @@ constexpr std::size_t kMostTies = 4096;
 /// The vector sort is slow to start.
 constexpr std::size_t kFewToSort = 32;
 
-hwy::K64V64 candidate_of(Score score, compact::DocumentNumber document) {
-  hwy::K64V64 candidate{};
-  candidate.key = std::bit_cast<std::uint64_t>(score);
-  candidate.value = document;
-  return candidate;
+hwy::uint128_t candidate_of(Score score, compact::DocumentNumber document) {
+  return {.lo = document, .hi = std::bit_cast<std::uint64_t>(score)};
 }
 
 }  // namespace
@@ -32,14 +29,14 @@ void Best::add(compact::DocumentNumber shelf, const Hits& hits) {
 void Best::prune() {
   new_ones_ = 0;
   if (candidates_.size() <= kFewToSort) {
-    std::ranges::sort(candidates_, std::greater(), &Candidate::key);
+    std::ranges::sort(candidates_, std::greater(), &Candidate::hi);
   } else {
     sorter_(candidates_.data(), candidates_.size(), hwy::SortDescending());
   }
   if (candidates_.size() < top_) return;
-  const std::uint64_t least = candidates_[top_ - 1].key;
+  const std::uint64_t least = candidates_[top_ - 1].hi;
   floor_ = std::bit_cast<Score>(least);
-  while (candidates_.back().key < least) candidates_.pop_back();
+  while (candidates_.back().hi < least) candidates_.pop_back();
   if (candidates_.size() - top_ < std::max<std::size_t>(kMostTies, top_)) return;
   const std::vector<Ranked> best = rank_by_name();
   candidates_.clear();
@@ -47,12 +44,12 @@ void Best::prune() {
 }
 
 std::vector<Ranked> Best::rank_by_name() {
-  for (const Candidate& each : candidates_) documents_.prefetch_name(each.value);
+  for (const Candidate& each : candidates_) documents_.prefetch_name(each.lo);
   std::vector<Ranked> ranked;
   ranked.reserve(candidates_.size());
   for (const Candidate& each : candidates_)
     ranked.push_back(
-        {each.value, std::bit_cast<Score>(each.key), std::string(documents_.name(each.value))});
+        {each.lo, std::bit_cast<Score>(each.hi), std::string(documents_.name(each.lo))});
   for (auto first = ranked.begin(), end = first; first != ranked.end(); first = end) {
     while (++end != ranked.end() && end->score == first->score) {
     }

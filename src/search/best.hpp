@@ -28,8 +28,8 @@ class Best {
   std::vector<Ranked> take();
 
  private:
-  /// Its `key` is a score's bits, which sort as scores do, and its `value` a document.
-  using Candidate = hwy::K64V64;
+  /// Its high half is a score's bits, which sort as scores do, and its low half a document.
+  using Candidate = hwy::uint128_t;
 
   /// Raises the floor, and drops what lies below it.
   void prune();

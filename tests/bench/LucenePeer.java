@@ -1,100 +1,102 @@
-// Lucene's side of search_race.py.
-//   LucenePeer index CORPUS INDEX STOPWORDS
-//   LucenePeer search QUERIES INDEX STOPWORDS ROUNDS
-// Searching prints each round's seconds on stderr, and the last round's TREC run on stdout.
+// Lucene 10 for search_race.py, set up for speed: two threads, a large buffer, no compound files, and
+// English stems without stop words.
+//
+//     index FOLDER INDEX positions|counts
+//     search QUERIES INDEX any|all|phrase TOP    prints the quickest round's seconds, and its hits
 
-import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.en.EnglishAnalyzer;
-import org.apache.lucene.document.BinaryDocValuesField;
-import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field;
 import org.apache.lucene.document.FieldType;
+import org.apache.lucene.document.StoredField;
 import org.apache.lucene.document.TextField;
-import org.apache.lucene.index.BinaryDocValues;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexOptions;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
-import org.apache.lucene.index.MultiDocValues;
+import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
-import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.QueryBuilder;
 
 public class LucenePeer {
-  private static final int TOP = 10;
+  static final Analyzer ANALYZER = new EnglishAnalyzer(CharArraySet.EMPTY_SET);
+  static final int ROUNDS = 12;
 
-  public static void main(String[] arguments) throws IOException {
+  static List<String> lines(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8).lines().toList();
+  }
+
+  static void add(List<String> lines, AtomicInteger next, FieldType type, IndexWriter writer) {
+    Field id = new StoredField("id", "");
+    Field text = new Field("text", "", type);
+    for (int i = next.getAndIncrement(); i < lines.size(); i = next.getAndIncrement()) {
+      String[] cells = lines.get(i).split("\t", 2);
+      if (cells.length < 2) continue;
+      id.setStringValue(cells[0]);
+      text.setStringValue(cells[1]);
+      try {
+        writer.addDocument(List.of(id, text));
+      } catch (IOException error) {
+        throw new UncheckedIOException(error);
+      }
+    }
+  }
+
+  static void index(Path folder, Directory index, boolean hasPositions) throws Exception {
+    List<String> lines = new ArrayList<>();
+    for (Path file : Files.list(folder).sorted().toList()) lines.addAll(lines(file));
+    FieldType type = new FieldType(TextField.TYPE_NOT_STORED);
+    if (!hasPositions) type.setIndexOptions(IndexOptions.DOCS_AND_FREQS);
+    var config = new IndexWriterConfig(ANALYZER).setRAMBufferSizeMB(2048).setUseCompoundFile(false);
+    try (var writer = new IndexWriter(index, config)) {
+      var next = new AtomicInteger();
+      Thread other = new Thread(() -> add(lines, next, type, writer));
+      other.start();
+      add(lines, next, type, writer);
+      other.join();
+    }
+  }
+
+  static void search(Path queries, Directory index, String match, int top) throws IOException {
+    var searcher = new IndexSearcher(DirectoryReader.open(index));
+    searcher.setQueryCache(null);
+    var builder = new QueryBuilder(ANALYZER);
+    long quickest = Long.MAX_VALUE;
+    long hits = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+      long start = System.nanoTime();
+      hits = 0;
+      for (String line : lines(queries)) {
+        String text = line.split("\t", 2)[1];
+        Query query = match.equals("phrase")
+            ? builder.createPhraseQuery("text", text)
+            : builder.createBooleanQuery("text", text, match.equals("all") ? Occur.MUST : Occur.SHOULD);
+        if (query != null) hits += searcher.search(query, top).scoreDocs.length;
+      }
+      quickest = Math.min(quickest, System.nanoTime() - start);
+    }
+    System.out.println(quickest / 1e9 + " " + hits);
+  }
+
+  public static void main(String[] arguments) throws Exception {
     Path input = Path.of(arguments[1]);
     Directory index = FSDirectory.open(Path.of(arguments[2]));
-    Analyzer analyzer =
-        new EnglishAnalyzer(new CharArraySet(Files.readAllLines(Path.of(arguments[3])), false));
     if (arguments[0].equals("index")) {
-      build(input, index, analyzer);
-      return;
+      index(input, index, arguments[3].equals("positions"));
+    } else {
+      search(input, index, arguments[3], Integer.parseInt(arguments[4]));
     }
-    IndexSearcher searcher = new IndexSearcher(DirectoryReader.open(index));
-    List<String[]> queries = readPairs(input);
-    String run = "";
-    for (int round = 0; round < Integer.parseInt(arguments[4]); ++round) {
-      long start = System.nanoTime();
-      run = answer(queries, searcher, analyzer);
-      System.err.println((System.nanoTime() - start) / 1e9);
-    }
-    System.out.print(run);
-  }
-
-  private static List<String[]> readPairs(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-        .lines()
-        .map(line -> line.split("\t", 2))
-        .filter(pair -> pair.length == 2)
-        .collect(Collectors.toList());
-  }
-
-  /** One segment with counts and no positions, which is Lucene's fastest for these queries. */
-  private static void build(Path corpus, Directory index, Analyzer analyzer) throws IOException {
-    FieldType counts = new FieldType(TextField.TYPE_NOT_STORED);
-    counts.setIndexOptions(IndexOptions.DOCS_AND_FREQS);
-    IndexWriterConfig config = new IndexWriterConfig(analyzer).setRAMBufferSizeMB(256);
-    try (IndexWriter writer = new IndexWriter(index, config)) {
-      for (File file : corpus.toFile().listFiles()) {
-        for (String[] pair : readPairs(file.toPath())) {
-          Document document = new Document();
-          document.add(new BinaryDocValuesField("id", new BytesRef(pair[0])));
-          document.add(new Field("text", pair[1], counts));
-          writer.addDocument(document);
-        }
-      }
-      writer.forceMerge(1);
-    }
-  }
-
-  private static String answer(List<String[]> queries, IndexSearcher searcher, Analyzer analyzer)
-      throws IOException {
-    StringBuilder run = new StringBuilder();
-    for (String[] pair : queries) {
-      Query query = new QueryBuilder(analyzer).createBooleanQuery("text", pair[1]);
-      if (query == null) continue;
-      int place = 0;
-      for (ScoreDoc hit : searcher.search(query, TOP).scoreDocs) {
-        BinaryDocValues ids = MultiDocValues.getBinaryValues(searcher.getIndexReader(), "id");
-        ids.advanceExact(hit.doc);
-        String id = ids.binaryValue().utf8ToString();
-        run.append(pair[0] + " Q0 " + id + " " + ++place + " " + hit.score + " lucene\n");
-      }
-    }
-    return run.toString();
   }
 }

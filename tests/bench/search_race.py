@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Races `mrmpi search --queries`, top 10, beside Lucene, and prints a Markdown table.
+"""Races `mrmpi index` and `search` beside Lucene 10, and prints a Markdown table.
 
-mrmpi is timed as a whole process. Lucene is timed inside its JVM with the index already open, in
-its first round and once warm. Needs Debian's liblucene8-java and default-jdk-headless.
+mrmpi is timed as a whole command. So is Lucene's indexing, but its queries are timed inside a warm
+JVM, without reading the documents' ids. conda-forge's opensearch has Lucene and a JDK.
 """
 
 import argparse
+import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -16,66 +18,104 @@ from pathlib import Path
 from race import ENVIRONMENT
 
 HERE = Path(__file__).resolve().parent
-# Those of Lucene's EnglishAnalyzer.
-STOPWORDS = """a an and are as at be but by for if in into is it no not of on or such that the their
-then there these they this to was will with""".split()
-ROUNDS = 10
+SEARCHES = (("any", 10), ("any", 1000), ("all", 10), ("phrase", 10))
+REPEATS = 9
 
 
-def run(*words: object) -> subprocess.CompletedProcess[str]:
-    result = subprocess.run([str(word) for word in words], env=ENVIRONMENT, capture_output=True,
-                            text=True, errors="replace")
-    if result.returncode != 0:
-        sys.exit(f"{words[0]} failed:\n{result.stderr}")
-    return result
-
-
-def lucene(jars: Path, *arguments: object) -> subprocess.CompletedProcess[str]:
-    found = [*jars.glob("lucene-core-8*.jar"), *jars.glob("lucene-analyzers-common-8*.jar")]
-    if not found:
-        sys.exit(f"Lucene 8 is not in {jars}; install liblucene8-java, or give --jars")
-    return run("java", "-cp", ":".join(map(str, found)), HERE / "LucenePeer.java", *arguments)
-
-
-def matches(trec_run: str) -> set[tuple[str, str]]:
-    return {(fields[0], fields[2]) for fields in map(str.split, trec_run.splitlines())}
-
-
-def table_line(options: argparse.Namespace, stopwords: list[str], work: Path) -> str:
-    stop = work / "stopwords"
-    stop.write_text("\n".join(stopwords))
-    run(options.mrmpi, "frequencyindex", "--tokens", "unicode", "--stem", "english",
-        "--stopwords", stop, options.corpus, work / "ours")
-    lucene(options.jars, "index", options.corpus, work / "theirs", stop)
-
-    seconds = []
-    for _ in range(ROUNDS):
+def run(*words: object) -> tuple[float, bytes]:
+    """Returns the wall time and the output, which goes to a file."""
+    with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
-        ours = run(options.mrmpi, "search", work / "ours", "--queries", options.queries)
-        seconds.append(time.perf_counter() - start)
-    theirs = lucene(options.jars, "search", options.queries, work / "theirs", stop, ROUNDS)
-    rounds = [float(line) for line in theirs.stderr.splitlines()[-ROUNDS:]]
+        result = subprocess.run([str(word) for word in words], env=ENVIRONMENT, stdout=output,
+                                stderr=subprocess.PIPE)
+        seconds = time.perf_counter() - start
+        if result.returncode != 0:
+            sys.exit(f"{words[0]} failed:\n{result.stderr.decode(errors='replace')}")
+        output.seek(0)
+        return seconds, output.read()
 
-    whole, warm = statistics.median(seconds), statistics.median(rounds[ROUNDS // 2:])
-    count = len(options.queries.read_text().splitlines())
-    times = " | ".join(f"{1000 * each / count:.2f}" for each in (whole, rounds[0], warm))
-    shared = len(matches(ours.stdout) & matches(theirs.stdout)) / len(matches(theirs.stdout))
-    return f"| {len(stopwords)} | {times} | {warm / whole:.1f}× as fast | {shared:.0%} |"
+
+def compile_peer(environment: Path, work: Path) -> list[object]:
+    """Returns the command that runs it."""
+    jars = environment / "libexec/opensearch/lib"
+    found = [*jars.glob("lucene-core-10*.jar"), *jars.glob("lucene-analysis-common-10*.jar")]
+    if not found:
+        sys.exit(f"Lucene 10 is not in {jars}; install opensearch from conda-forge there")
+    path = ":".join(map(str, [*found, work]))
+    run(environment / "bin/javac", "-cp", path, "-d", work, HERE / "LucenePeer.java")
+    return [environment / "bin/java", "-Xmx8g", "-XX:+UseParallelGC", "--add-modules",
+            "jdk.incubator.vector", "-cp", path, "LucenePeer"]
+
+
+def draw_queries(corpus: Path) -> str:
+    """1,000 runs of two to four words that stand together somewhere, one of over four letters."""
+    chance = random.Random(1)
+    lines = [line for path in sorted(corpus.iterdir()) for line in path.read_bytes().splitlines()]
+    queries: list[str] = []
+    while len(queries) < 1000:
+        words = chance.choice(lines).partition(b"\t")[2].split()
+        start = chance.randrange(len(words) + 1)
+        drawn = words[start:start + chance.randint(2, 4)]
+        if len(drawn) > 1 and all(map(bytes.isalpha, drawn)) and max(map(len, drawn)) > 4:
+            queries.append(f"q{len(queries)}\t{b' '.join(drawn).decode().lower()}\n")
+    return "".join(queries)
+
+
+def megabytes(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
+
+
+def print_row(work: str, ours: float, theirs: float, result: str) -> None:
+    print(f"| {work} | {ours:.3g} | {theirs:.3g} | {result} |", flush=True)
+
+
+def race_indexing(options: argparse.Namespace, lucene: list[object], work: Path) -> None:
+    """Leaves the indexes with positions in `work`."""
+    for kind, flags in (("counts", ["--no-positions"]), ("positions", [])):
+        label = "with positions" if kind == "positions" else "without positions"
+        shutil.rmtree(work / "theirs", ignore_errors=True)
+        theirs = run(*lucene, "index", options.corpus, work / "theirs", kind)[0]
+        ours = statistics.median(
+            run("mpirun", "-np", 2, options.mrmpi, "index", "--overwrite", "--stem", "english",
+                *flags, options.corpus, work / "ours")[0] for _ in range(3))
+        print_row(f"building {label}, s", ours, theirs, f"{theirs / ours:.1f}× as fast")
+        ours, theirs = megabytes(work / "ours"), megabytes(work / "theirs")
+        print_row("its size, MB", ours, theirs, f"{ours / theirs:.2f}× the size")
+
+
+def race_queries(mrmpi: Path, queries: Path, lucene: list[object], work: Path) -> None:
+    for match, top in SEARCHES:
+        warm, hits = run(*lucene, "search", queries, work / "theirs", match, top)[1].split()
+        runs = [run(mrmpi, "search", work / "ours", "--queries", queries, "--match", match,
+                    "--top", top) for _ in range(REPEATS)]
+        ours = statistics.median(seconds for seconds, _ in runs)
+        found = len(runs[0][1].splitlines())
+        print_row(f"`--match {match} --top {top}`, s", ours, float(warm),
+                  f"{float(warm) / ours:.1f}× as fast; {found:,} hits against {int(hits):,}")
+    texts = [line.split("\t")[1] for line in queries.read_text().splitlines()[:100]]
+    quoted = [" ".join(f'"{word}"' for word in text.split()) for text in texts]
+    one = statistics.median(run(mrmpi, "search", work / "ours", text)[0] for text in quoted)
+    print(f"| one query, a new process, ms | {1000 * one:.1f} | | |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of files with lines id<TAB>text")
-    parser.add_argument("--queries", type=Path, required=True, help="lines id<TAB>text")
+    parser.add_argument("--lucene", type=Path, required=True, metavar="ENVIRONMENT",
+                        help="a conda environment that has opensearch")
+    parser.add_argument("--queries", type=Path, help="lines id<TAB>text; default: from the corpus")
     parser.add_argument("--mrmpi", type=Path, default=HERE.parents[1] / "build/bin/mrmpi")
-    parser.add_argument("--jars", type=Path, default=Path("/usr/share/java"))
     parser.add_argument("--tmpfs", default="/dev/shm", help="where the indexes go (/dev/shm)")
     options = parser.parse_args()
-    print("| stop words | mrmpi, ms a query | Lucene, first round | Lucene, warm | beside warm "
-          "| same matches |\n|--:|--:|--:|--:|---|--:|")
-    for stopwords in (STOPWORDS, list[str]()):
-        with tempfile.TemporaryDirectory(prefix="search-", dir=options.tmpfs) as work:
-            print(table_line(options, stopwords, Path(work)), flush=True)
+    with tempfile.TemporaryDirectory(prefix="search-", dir=options.tmpfs) as folder:
+        work = Path(folder)
+        lucene = compile_peer(options.lucene, work)
+        queries = options.queries or work / "queries.tsv"
+        if not options.queries:
+            queries.write_text(draw_queries(options.corpus))
+        print("| work | mrmpi | Lucene | result |\n|---|--:|--:|---|")
+        race_indexing(options, lucene, work)
+        race_queries(options.mrmpi, queries, lucene, work)
 
 
 if __name__ == "__main__":

@@ -111,6 +111,15 @@ TEST_CASE("Parquet gives JSON's index, at any ranks and however it is packed", k
   CHECK(index(2, "a.zip", archived({{"a.parquet", parquet}}, "zip")) == expected);
 }
 
+TEST_CASE("show reads a Parquet row again", kNeedsArrow) {
+  const Corpus corpus = tricky_corpus(4, 300, 20);
+  const TempDir folder;
+  const std::string input = folder.write(
+      "a.parquet", as_parquet(written_as("lines.jsonl", corpus), {"row_group_size=70"}));
+  REQUIRE(mrmpi(0, {"index", input, folder / "out"}).status == 0);
+  CHECK(mrmpi(0, {"show", folder / "out", "d222"}).out == corpus[222].second + '\n');
+}
+
 TEST_CASE("Parquet pages that outgrow --memory are refused, with one that will do", kNeedsArrow) {
   const std::string jsonl = fmt::format(R"({{"text":"{}"}})", std::string(600 * kKiB, 'a'));
   DocumentFile file("a.parquet", as_parquet(jsonl));

@@ -77,6 +77,23 @@ TEST_CASE("the least budget holds whatever the data, and gives the same bytes") 
         mrmpi::hash_file(dir / "roomy/part-r-00000"));
 }
 
+TEST_CASE("the least budget holds for the compact index, also where it merges another") {
+  const TempDir dir;
+  const bool is_one_document = GENERATE(true, false);
+  write_pieces(dir, 40 * kMiB, [&](std::uint64_t i) {
+    return fmt::format("{}\ta a w{} {:x}\n", i, i % 9, i % 999'983 * 0x9e3779b97f4a7c15);
+  });
+  Arguments job = {"index", "--store",     "--reducers",
+                   "1",     "--documents", is_one_document ? "files" : "lines"};
+  run_within(dir, 2, job, 32, "small");
+  job.insert(job.end(), {"--memory", "32M", dir / "small", dir / "merged"});
+  REQUIRE(mrmpi::test::mrmpi(2, job).status == 0);
+  CHECK(most_per_rank(dir / "merged", "peak_rss_bytes") <=
+        most_per_rank(dir / "idle", "peak_rss_bytes") + 32 * kMiB);
+  CHECK(mrmpi::hash_file(dir / "small/part-r-00000.idx") ==
+        mrmpi::hash_file(dir / "merged/part-r-00000.idx"));
+}
+
 TEST_CASE(
     "what a command line brings along stays within --memory, or is refused with a size that does") {
   const std::string load = GENERATE("stop list", "reducers", "glob", "later stream");

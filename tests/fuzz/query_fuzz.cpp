@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "mrmpi/detail/error.hpp"
-#include "search/query.hpp"
+#include "search/analyzer.hpp"
 
 namespace {
 
@@ -16,11 +16,11 @@ bool is_well_formed(const Query& query) {
   if (!std::ranges::all_of(query.children, is_well_formed)) return false;
   switch (query.kind) {
     case Query::Kind::word:
-      return query.terms.size() == 1 && !query.terms[0].text.empty();
+      return query.terms.size() == 1 &&
+             !(query.terms[0].spellings.empty() && query.terms[0].prefix.empty());
     case Query::Kind::phrase:
       return query.terms.size() > 1;
-    case Query::Kind::prefix:
-      return !query.prefix.empty();
+    case Query::Kind::optional:
     case Query::Kind::negation:
       return query.children.size() == 1;
     default:
@@ -31,8 +31,8 @@ bool is_well_formed(const Query& query) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static Analyzer plain({});
-  static Analyzer filtered({"unicode", "lower", "", {"a"}});
+  static Analyzer plain({}, true);
+  static Analyzer filtered({"unicode", "lower", "", {"a"}}, false);
   for (Analyzer* analyzer : {&plain, &filtered}) {
     try {
       const Query query = parse_query({reinterpret_cast<const char*>(data), size}, *analyzer);

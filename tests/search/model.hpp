@@ -3,6 +3,7 @@
 // Random documents and queries, and the answers that a scan of every document gives.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -54,7 +55,7 @@ class SearchModel {
     Answer left = random_query(has_phrases, depth + 1);
     if (choice == 0) return combine(everything(), "NOT", left);
     for (int more = choice == 1 ? 8 : 1; more > 0; --more) {
-      const char* name = choice < 4 ? "" : choice < 5 ? "OR" : choice < 7 ? "AND" : "NOT";
+      const char* name = std::array{"", "", "", "", "OR", "AND", "+", "NOT"}[choice];
       left = combine(left, name, random_query(has_phrases, choice == 1 ? 3 : depth + 1));
     }
     return left;
@@ -142,10 +143,11 @@ class SearchModel {
       const std::optional<double>& other = right.scores[i];
       const bool matches = name == "NOT"   ? one && !other
                            : name == "AND" ? one && other
+                           : name == "+"   ? other.has_value()
                                            : one || other;
       one = matches ? std::optional(one.value_or(0) + other.value_or(0)) : std::nullopt;
     }
-    left.query = "(" + left.query + " " + name + " " + right.query + ")";
+    left.query = "(" + left.query + " " + name + (name == "+" ? "" : " ") + right.query + ")";
     return left;
   }
 

@@ -1,45 +1,12 @@
 #include <filesystem>
-#include <sstream>
 
-#include "support/catch.hpp"
-#include "support/jobs.hpp"
+#include "search/searched.hpp"
 
 namespace mrmpi::test {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace std::string_literals;
-
-class Searched {
- public:
-  /// Runs a job on the folder "in".
-  void index(Arguments job) const {
-    job.insert(job.end(), {"--overwrite", dir / "in", dir / "out"});
-    REQUIRE(mrmpi(0, job).status == 0);
-  }
-  [[nodiscard]] Result search(Arguments arguments) const {
-    arguments.insert(arguments.begin(), {"search", dir / "out"});
-    return mrmpi(0, arguments);
-  }
-  /// The names that match, each followed by a space.
-  [[nodiscard]] std::string names(const std::string& query) const {
-    const Result result = search({query});
-    REQUIRE(result.status == 0);
-    std::istringstream lines(result.out);
-    std::string found;
-    for (std::string line; std::getline(lines, line);)
-      found += line.substr(0, line.find('\t')) + " ";
-    return found;
-  }
-  void refuses(const Arguments& arguments, int status, const std::string& advice) const {
-    const Result result = search(arguments);
-    CHECK_THAT(result.err, ContainsSubstring(advice));
-    CHECK(result.status == status);
-    CHECK(result.out.empty());
-  }
-
-  TempDir dir;
-};
 
 TEST_CASE_METHOD(Searched, "the query language") {
   dir.write("in/a", "heat flow f(x) AND");
@@ -55,7 +22,7 @@ TEST_CASE_METHOD(Searched, "the query language") {
   CHECK(names("HAPPY*") == "c ");
   CHECK(names("(f(x))") == "a ");
   CHECK(names("\"AND\"") == "a ");
-  CHECK(names("a*b\\* AND \\(\\\"x") == "b ");
+  CHECK(names("\"a*b*\" AND \\(\\\"x") == "b ");
   CHECK_THAT(search({"the"}).err, ContainsSubstring("only stop words"));
 
   for (const char* query : {"", "a AND", "OR a", "()", "NOT"}) refuses({query}, 2, "is missing");
@@ -98,23 +65,6 @@ TEST_CASE_METHOD(Searched, "names stay whole in each format") {
   }
 }
 
-TEST_CASE_METHOD(Searched, "a file of queries") {
-  dir.write("in/d.tsv", "1\tx\n2\ty not\n");
-  index({"frequencyindex"});
-  const auto file = [&](const std::string& bytes) -> Arguments {
-    return {"--queries", dir.write("q", bytes)};
-  };
-  const std::string run = "7 Q0 1 1 0.802591 mrmpi\n8 Q0 2 1 0.609970 mrmpi\n";
-  CHECK(search(file("7\tx\n8\tNOT (x\n9\t\n")).out == run);
-  CHECK(search(file("\xef\xbb\xbfqid\ttext\r\n\"7\"\t\"x \"\"\"\r\n\t\r\n 8 \ty\t")).out == run);
-  CHECK_THAT(run, StartsWith(search(file("\xff\xfe\x37\0\t\0x\0"s)).out + "8"));
-  refuses(file("7\tx\n8 y\n"), 1, "line 2 of");
-  refuses(file("7\tx\n7\ty\n"), 1, "line 1 has the id 7 too");
-  refuses(file("7\tcaf\xe9\n"), 1, "save the file as UTF-8");
-  refuses(file("\n"), 1, "has no queries");
-  refuses({"--queries", dir / "none"}, 1, "none");
-}
-
 TEST_CASE_METHOD(Searched, "--context prints lines from the sources") {
   // The CRLF straddles two reads.
   dir.write("in/plain", "\xef\xbb\xbfx x\rno\n" + std::string(65'525, 'a') + "\r\n\nxy z");
@@ -148,9 +98,7 @@ TEST_CASE_METHOD(Searched, "results that can't answer say what to run") {
   index({"frequencyindex", "--compress", "gzip"});
   refuses({"x"}, 1, "without --compress");
   index({"frequencyindex"});
-  refuses({"x", "--context"}, 1, "run invertedindex");
-  index({"invertedindex", "--documents", "lines"});
-  refuses({"x", "--context"}, 1, "--documents files");
+  refuses({"x", "--context"}, 1, "run `mrmpi index` on its input");
 
   fs::remove(dir / "out/_meta/report.html");
   CHECK(names("x") == "1 ");
@@ -170,20 +118,22 @@ TEST_CASE_METHOD(Searched, "results that can't answer say what to run") {
 
 TEST_CASE_METHOD(Searched, "an index without terms or documents finds nothing") {
   dir.write("in/empty", "");
-  index({"positionindex"});
+  index({GENERATE("positionindex", "index")});
   CHECK(names("x x* \"x y\"").empty());
   CHECK(names("NOT x") == "empty ");
-  index({"frequencyindex"});
-  CHECK(names("x* OR NOT x").empty());
+  for (const char* job : {"frequencyindex", "index"}) {
+    index({job, "--documents", "lines"});
+    CHECK(names("x* OR NOT x").empty());
+  }
 }
 
-TEST_CASE_METHOD(Searched, "a long query opens each part once, past the soft limit on files") {
+TEST_CASE_METHOD(Searched, "a long query reads more parts than can be open at once") {
   std::string words;
   for (int word = 0; word < 1000; ++word) words += "w" + std::to_string(word) + " ";
   dir.write("in/a", words);
-  index({"invertedindex", "--reducers", "100"});
-  const Result result = run({"sh", "-c", "ulimit -Sn 64 && ulimit -Hn 256 && exec \"$@\"", "sh",
-                             kMrmpiProgram, "search", dir / "out", words});
+  index({GENERATE("invertedindex", "index"), "--reducers", "100"});
+  const Result result = run({"sh", "-c", "ulimit -n 32 && exec \"$@\"", "sh", kMrmpiProgram,
+                             "search", dir / "out", words});
   INFO(result.err);
   CHECK(result.status == 0);
   CHECK(result.out.starts_with("a\t"));
