@@ -22,19 +22,11 @@ bool is_earlier_index(const std::string& input) {
          compact::is_index(read_manifest(input));
 }
 
-/// What the command should have said, or "".
-std::string missing_options(const compact::Facts& index, const TokenRules& tokens,
-                            bool has_positions) {
-  const TokenRules& wanted = index.tokens;
-  std::string advice;
-  if (wanted.tokens != tokens.tokens) advice += " --tokens " + wanted.tokens;
-  if (wanted.letter_case != tokens.letter_case) advice += " --case " + wanted.letter_case;
-  if (wanted.stem != tokens.stem)
-    advice += wanted.stem.empty() ? " no --stem" : " --stem " + wanted.stem;
-  if (wanted.stopwords != tokens.stopwords)
-    advice += wanted.stopwords.empty() ? " no --stopwords" : " the same --stopwords";
-  if (has_positions && !index.layout.has_positions) advice += " --no-positions";
-  return printable(advice);
+bool has_rules(const compact::Facts& index, const TokenRules& rules) {
+  const auto parts = [](const TokenRules& of) {
+    return std::tie(of.tokens, of.letter_case, of.stem, of.stopwords);
+  };
+  return parts(index.tokens) == parts(rules);
 }
 
 }  // namespace
@@ -126,9 +118,10 @@ void MergedIndexes::claim(Arguments& inputs, const TokenRules& tokens, bool has_
     if (std::ranges::any_of(indexes_, is_same)) continue;
     Result result(input);
     const compact::Facts facts(result);
-    if (const std::string advice = missing_options(facts, tokens, has_positions); !advice.empty()) {
-      throw Error(fmt::format("{} is an index that was made by other rules; to merge it, give{}",
-                              printable(input), advice));
+    if (!has_rules(facts, tokens) || (has_positions && !facts.layout.has_positions)) {
+      throw Error(fmt::format(
+          "{} is an index that was made by other rules; to merge it, give just these:{}",
+          printable(input), facts.options()));
     }
     if (tokens.tokens == "unicode" && !facts.tokens.folds) {
       if (inputs.size() > 1) {

@@ -59,8 +59,8 @@ std::unique_ptr<Index> open_index(const std::filesystem::path& folder,
     converter.finish();
   };
   const std::string notice = fmt::format(
-      "the text postings are converted; `mpirun mrmpi index {} NEW` does that on many ranks",
-      printable(folder.native()));
+      "the text postings are converted; `mpirun mrmpi index{} {} NEW` does that on many ranks",
+      facts.options(), printable(folder.native()));
   Index::OpenTable tables =
       derived_tables(result, {kConvertedFile, facts.parts + 1, write, notice}, scratch);
   return std::make_unique<Index>(std::move(result), std::move(tables));

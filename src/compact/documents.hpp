@@ -19,6 +19,8 @@ class Rows {
   [[nodiscard]] DocumentNumber first() const { return first_; }
   [[nodiscard]] DocumentNumber end() const { return first_ + count_; }
   [[nodiscard]] bool may_have(std::string_view name) const;
+  /// No name is less.
+  [[nodiscard]] PaddedView least() const { return least_; }
 
   /// Writes each document's length.
   void read_lengths(float* out) const;
@@ -53,6 +55,10 @@ class Documents {
   PaddedView name(DocumentNumber document);
   /// Call it for many documents before name(), which is then quicker.
   void prefetch_name(DocumentNumber document) { rows_of(document).prefetch_name(document); }
+  /// Whether the document's name is less than `other`. It is quick if no name near it is.
+  bool precedes(DocumentNumber document, std::string_view other) {
+    return rows_of(document).least() < other && name(document) < other;
+  }
   /// Its name is valid until the next call.
   DocumentRow row(DocumentNumber document);
   [[nodiscard]] SourceFile source(std::uint64_t file) const;

@@ -53,4 +53,11 @@ Facts::Facts(const Result& result) {
   sources = !is_text ? counter(result, kSourcesCounter) : has_files_as_documents ? documents : 0;
 }
 
+std::string Facts::options() const {
+  return printable(fmt::format(" --tokens {} --case {}{}{}{}", tokens.tokens, tokens.letter_case,
+                               tokens.stem.empty() ? "" : " --stem " + tokens.stem,
+                               tokens.stopwords.empty() ? "" : " --stopwords LIST",
+                               layout.has_positions ? "" : " --no-positions"));
+}
+
 }  // namespace mrmpi::compact

@@ -17,6 +17,9 @@ struct Facts {
   /// Throws unless the result is an index whose parts can be read in place.
   explicit Facts(const Result& result);
 
+  /// The options of `index` that make such an index, each after a space.
+  [[nodiscard]] std::string options() const;
+
   bool is_text = false;
   Layout layout;
   TokenRules tokens;

@@ -249,7 +249,7 @@ class ChainRunner {
   }
 
   void describe(TextSink& sink, std::vector<WrittenSlice> slices) {
-    sink.complete(world_, slices);
+    recorder_.step().counters["bytes_written"] += sink.complete(world_, slices);
     slices = world_.gather_items(slices);
     world_.on_root([&] {
       manifest_.properties = settings_.back().properties;

@@ -20,7 +20,10 @@ hwy::uint128_t candidate_of(Score score, compact::DocumentNumber document) {
 void Best::add(compact::DocumentNumber shelf, const Hits& hits) {
   for (std::size_t i = 0; i < hits.size; ++i) {
     if (hits.scores[i] < floor_) continue;
-    candidates_.push_back(candidate_of(hits.scores[i], shelf + hits.places[i]));
+    const compact::DocumentNumber document = shelf + hits.places[i];
+    if (floor_name_ && hits.scores[i] == floor_ && !documents_.precedes(document, *floor_name_))
+      continue;
+    candidates_.push_back(candidate_of(hits.scores[i], document));
     ++new_ones_;
   }
   if (candidates_.size() >= top_ && 3 * new_ones_ > candidates_.size()) prune();
@@ -35,10 +38,12 @@ void Best::prune() {
   }
   if (candidates_.size() < top_) return;
   const std::uint64_t least = candidates_[top_ - 1].hi;
+  if (std::bit_cast<Score>(least) > floor_) floor_name_.reset();
   floor_ = std::bit_cast<Score>(least);
   while (candidates_.back().hi < least) candidates_.pop_back();
   if (candidates_.size() - top_ < std::max<std::size_t>(kMostTies, top_)) return;
   const std::vector<Ranked> best = rank_by_name();
+  floor_name_ = best.back().name;
   candidates_.clear();
   for (const Ranked& each : best) candidates_.push_back(candidate_of(each.score, each.document));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,8 @@ class Best {
   std::uint64_t top_;
   compact::Documents& documents_;
   Score floor_ = 0;
+  /// If set, a hit at the floor must have a lesser name than this.
+  std::optional<std::string> floor_name_;
   std::vector<Candidate> candidates_;
   /// How many of them have come since the last pruning.
   std::size_t new_ones_ = 0;

@@ -40,7 +40,7 @@ void TableSink::complete_file(Extent& table, const std::string& list, World& wor
   table.append(rest);
 }
 
-void TableSink::complete(World& world, std::vector<WrittenSlice>& slices) {
+std::uint64_t TableSink::complete(World& world, std::vector<WrittenSlice>& slices) {
   std::vector<std::vector<WrittenSlice>> outgoing(world.size());
   for (const WrittenSlice& slice : slices)
     outgoing[slice.partition % world.size()].push_back(slice);
@@ -53,10 +53,16 @@ void TableSink::complete(World& world, std::vector<WrittenSlice>& slices) {
     if (slice.index == 0)
       slices.push_back({.partition = slice.partition, .extents = {slice.extents[0]}});
   }
+  std::uint64_t added = 0;
   world.together([&] {
-    for (WrittenSlice& whole : slices)
-      complete_file(whole.extents[0], names(whole.partition)[1], world);
+    for (WrittenSlice& whole : slices) {
+      Extent& table = whole.extents[0];
+      const std::uint64_t before = table.size;
+      complete_file(table, names(whole.partition)[1], world);
+      if (whole.partition != partitions_.side()) added += table.size - before;
+    }
   });
+  return added;
 }
 
 }  // namespace mrmpi

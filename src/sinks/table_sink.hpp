@@ -14,7 +14,7 @@ class TableSink final : public TextSink {
             PageStore& store);
 
   [[nodiscard]] std::vector<std::string> names(std::uint32_t partition) const override;
-  void complete(World& world, std::vector<WrittenSlice>& slices) override;
+  std::uint64_t complete(World& world, std::vector<WrittenSlice>& slices) override;
 
  private:
   [[nodiscard]] std::string_view extension() const override;

@@ -36,8 +36,10 @@ class TextSink : public Sink {
   /// Names within the folder: the partition's own file, and then its block index if it has one.
   [[nodiscard]] virtual std::vector<std::string> names(std::uint32_t partition) const;
   /// Collective. The last work on the files, once all slices are written. It may trade this rank's
-  /// `slices` for others.
-  virtual void complete(World& /*world*/, std::vector<WrittenSlice>& /*slices*/) {}
+  /// `slices` for others. Returns how many bytes this rank has added to the parts.
+  virtual std::uint64_t complete(World& /*world*/, std::vector<WrittenSlice>& /*slices*/) {
+    return 0;
+  }
   /// Adds the files of all ranks' slices to the manifest, and writes any that the format has beside
   /// them. One rank calls it.
   virtual void describe(std::vector<WrittenSlice> slices, Manifest& manifest) const;

@@ -104,7 +104,6 @@ void write_ciff(compact::Index& index, TextBuffer& out) {
   index.for_each_term([&](auto /*term*/, auto /*chunks*/) { ++lists; });
   insist_on_int32(lists, "the index's terms");
 
-  const TokenRules& rules = facts.tokens;
   Message()
       .number(1)
       .number(lists)
@@ -113,10 +112,7 @@ void write_ciff(compact::Index& index, TextBuffer& out) {
       .number(facts.documents)
       .number(facts.terms)
       .real(static_cast<double>(facts.terms) / std::max(static_cast<double>(facts.documents), 1.0))
-      .text(
-          as_utf8(fmt::format("mrmpi index --tokens {} --case {}{}{}", rules.tokens,
-                              rules.letter_case, rules.stem.empty() ? "" : " --stem " + rules.stem,
-                              rules.stopwords.empty() ? "" : ", without stop words")))
+      .text("mrmpi index" + facts.options())
       .write(out);
   index.for_each_term([&](auto term, auto chunks) { write_list(term, chunks, facts.layout, out); });
   index.documents().for_each([&](auto document, const compact::DocumentRow& row) {

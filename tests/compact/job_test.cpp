@@ -106,7 +106,8 @@ TEST_CASE_METHOD(Indexed, "what can't go into one index is refused, with the cau
     check_fails(mrmpi(0, arguments), status, message);
     CHECK_FALSE(fs::exists(dir / "out"));
   };
-  refuses({old, "--case", "keep"}, 1, "give --case lower the same --stopwords --no-positions");
+  refuses({old, "--case", "keep"}, 1,
+          "these: --tokens unicode --case lower --stopwords LIST --no-positions");
   refuses({old, dir.write("b.tsv", "z\ta\ny\tb\n"), "--stopwords", "english", "--no-positions"}, 1,
           "\"y\" is in the index " + old + " and again in b.tsv, line 2");
   refuses({input, dir / "b.tsv"}, 1, "a.tsv, line 2 and again in b.tsv, line 2");

@@ -16,7 +16,8 @@ TEST_CASE("results of each format open") {
 TEST_CASE("the compact index of format 2 opens") {
   const std::string stored = std::string(kSourceDir) + "/tests/result/format-2/index";
   CHECK_THAT(cat(stored), StartsWith("all\t (d0, 1) (d1, 1) (d10, 1)") && EndsWith(" (d97, 3)\n"));
-  CHECK(mrmpi(0, {"search", stored, "\"all w299\" x5", "--top", "2"}).out == "STORED");
+  CHECK(mrmpi(0, {"search", stored, "\"all w299\" x5", "--top", "2"}).out ==
+        "d299\t7.237657\nd103\t1.934349\n");
   CHECK(mrmpi(0, {"show", stored, "d299"}).out == "all w299 x5\n");
 }
 

@@ -100,7 +100,7 @@ TEST_CASE("search gives what a scan of every document gives") {
 TEST_CASE("ties go by name, however many there are") {
   const TempDir dir;
   std::string lines;
-  for (int i = 29'999; i >= 10'000; --i) lines += std::to_string(i) + "\tx\n";
+  for (int i = 1; i <= 20'000; ++i) lines += std::to_string(10'000 + i * 7919 % 20'000) + "\tx\n";
   REQUIRE(mrmpi(0, {"index", dir.write("in.tsv", lines), dir / "out"}).status == 0);
   for (const char* query : {"x", "NOT y"}) {
     const Ranking best = Searcher(dir / "out").rank(query, 2);
