@@ -26,6 +26,10 @@ CompactJob::CompactJob() {
 
 Options CompactJob::options() {
   Options all = input.options();
+  all.push_back({.name = "--sources",
+                 .target = &sources_,
+                 .help = "Where the files of an earlier index are now",
+                 .value_name = "DIR"});
   all.push_back({"--no-positions", &omits_positions_, "Make a smaller index, without phrases"});
   all.push_back({"--store", &stores_text_, "Keep the documents' text in the index"});
   return all;
@@ -35,6 +39,7 @@ void CompactJob::configure(Setup& setup) {
   layout_.has_positions = !omits_positions_;
   setup.properties["postings"] = omits_positions_ ? "counts" : "positions";
   setup.properties[compact::kShelfProperty] = std::to_string(layout_.shelf_bits);
+  if (stores_text_) setup.properties[compact::kStoreProperty] = "all";
   setup.writes_tables = true;
   setup.side_table = compact::kDocumentTable;
   setup.split_bytes = kAnySplits;
@@ -46,7 +51,7 @@ void CompactJob::configure(Setup& setup) {
 }
 
 void CompactJob::claim_inputs(Arguments& inputs, Settings& settings) {
-  merged_.claim(inputs, input.tokens, layout_.has_positions, settings);
+  merged_.claim(inputs, {input.tokens, layout_.has_positions, stores_text_, sources_}, settings);
 }
 
 void CompactJob::fit_to_input(const InputFiles* files, Settings& settings) {

@@ -40,6 +40,7 @@ class CompactJob : public TextJob<std::string, std::uint64_t, std::string> {
 
   bool omits_positions_ = false;
   bool stores_text_ = false;
+  std::string sources_;
   MergedIndexes merged_;
   // Set once the input is known.
   std::unique_ptr<Numbering> numbering_;

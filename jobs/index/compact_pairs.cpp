@@ -25,7 +25,7 @@ std::uint64_t PairWriter::prepare(const Origin& origin, std::uint64_t ordinal, s
     origin_ = origin;
     origin_.position_bits = static_cast<std::uint8_t>(bits);
     ordinal_ = ordinal;
-    // Its words would count for the next document too.
+    // Reduce adds `words` to every position of the subkey, so no later document may share it.
     is_open_ = origin.words == 0;
     is_set_ = false;
   }

@@ -42,8 +42,7 @@ class MergedIndexes::Mapper final : public compact::Contents::Reader {
         out_(out),
         pairs_(has_positions_),
         sheets_(range.begin) {
-    const fs::path folder = fs::path(merged.result(index_).property("input_root"))
-                                .lexically_relative(out.files().root());
+    const fs::path folder = merged.indexes_[index_].root.lexically_relative(out.files().root());
     if (folder != ".") folder_ = (folder / "").native();
     pairs_.start(out);
   }
@@ -107,34 +106,59 @@ class MergedIndexes::Mapper final : public compact::Contents::Reader {
   PaddedString name_;
 };
 
-void MergedIndexes::claim(Arguments& inputs, const TokenRules& tokens, bool has_positions,
-                          Settings& settings) {
-  has_positions_ = has_positions;
+void MergedIndexes::claim(Arguments& inputs, const Wishes& wishes, Settings& settings) {
+  has_positions_ = wishes.has_positions;
   const auto earlier = std::ranges::stable_partition(inputs, std::not_fn(is_earlier_index));
+  if (!wishes.sources.empty() && (earlier.size() != 1 || !fs::is_directory(wishes.sources)))
+    throw UsageError("--sources names the folder that one earlier index's files have moved to");
   for (const std::string& input : earlier) {
     const auto is_same = [&](const Merged& known) {
       return fs::equivalent(known.result.folder(), input);
     };
     if (std::ranges::any_of(indexes_, is_same)) continue;
-    Result result(input);
-    const compact::Facts facts(result);
-    if (!has_rules(facts, tokens) || (has_positions && !facts.layout.has_positions)) {
-      throw Error(fmt::format(
-          "{} is an index that was made by other rules; to merge it, give just these:{}",
-          printable(input), facts.options()));
-    }
-    if (tokens.tokens == "unicode" && !facts.tokens.folds) {
-      if (inputs.size() > 1) {
-        throw Error(fmt::format("{} has spellings that are now one term; index its documents again",
-                                printable(input)));
-      }
-      settings.properties.erase("folding");
-    }
-    indexes_.push_back({std::move(result), facts, nullptr});
+    const Result result(input);
+    const fs::path root =
+        wishes.sources.empty()
+            ? fs::path(result.property("input_root"))
+            : (fs::absolute(wishes.sources) / "").lexically_normal().parent_path();
+    indexes_.push_back({result, compact::Facts(result), root});
+    judge(indexes_.back(), wishes, inputs.size() == 1, settings);
   }
   inputs.erase(earlier.begin(), earlier.end());
+  if (!empty()) settings.job_bytes += compact::Contents::kMappedBytes;
   for (std::uint32_t number = 0; number < indexes_.size(); ++number)
     plan(indexes_[number], number, settings);
+}
+
+void MergedIndexes::judge(const Merged& index, const Wishes& wishes, bool is_alone,
+                          Settings& settings) {
+  const compact::Facts& facts = index.facts;
+  const std::string name = printable(index.result.folder().native());
+  if (!has_rules(facts, wishes.tokens) || (wishes.has_positions && !facts.layout.has_positions)) {
+    throw Error(
+        fmt::format("{} is an index that was made by other rules; to merge it, give just these:{}",
+                    name, facts.options()));
+  }
+  if (wishes.tokens.tokens == "unicode" && !facts.tokens.folds) {
+    if (!is_alone)
+      throw Error(name + " has spellings that are now one term; index its documents again");
+    settings.properties.erase("folding");
+  }
+  if (!facts.stores_text) settings.properties.erase(compact::kStoreProperty);
+  if (facts.stores_text != wishes.stores_text) {
+    settings.warnings.push_back(name + (facts.stores_text
+                                            ? " stores its documents' text, which is kept; without "
+                                              "--store, that of new ones isn't stored"
+                                            : " doesn't store all its documents' text, so --store "
+                                              "can't keep that; keep their files"));
+  }
+  if (std::error_code absent;
+      facts.has_files_as_documents && !is_alone && !fs::exists(index.root, absent)) {
+    settings.warnings.push_back(
+        fmt::format("the files of {} were in {}, which is gone, and are named as if they still "
+                    "were; if they have moved, give --sources DIR",
+                    name, printable(index.root.native())));
+  }
 }
 
 void MergedIndexes::plan(Merged& index, std::uint32_t number, Settings& settings) {
@@ -144,7 +168,7 @@ void MergedIndexes::plan(Merged& index, std::uint32_t number, Settings& settings
                                                    settings.memory_bytes / 8 / indexes_.size());
   settings.job_bytes += index.contents->memory_bytes();
   OwnInput& own = settings.own_input;
-  own.roots.emplace_back(index.result.property("input_root"));
+  own.roots.push_back(index.root);
   own.fingerprint = hash_bytes(read_file(index.result.folder() / Manifest::kName), own.fingerprint);
 
   std::vector<std::uint64_t> sizes;

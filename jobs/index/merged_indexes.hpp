@@ -14,9 +14,17 @@ namespace mrmpi {
 /// The INPUTs of `index` that are earlier indexes. Their splits are the job's own.
 class MergedIndexes {
  public:
-  /// Takes them out of `inputs`, and adds their splits and their memory to the settings. Throws if
-  /// one was made by other rules than these.
-  void claim(Arguments& inputs, const TokenRules& tokens, bool has_positions, Settings& settings);
+  struct Wishes {
+    TokenRules tokens;
+    bool has_positions = true;
+    bool stores_text = false;
+    /// --sources.
+    std::string sources;
+  };
+
+  /// Takes them out of `inputs`, and adds their splits, memory and warnings to the settings. Throws
+  /// if one was made by other rules than the command wishes.
+  void claim(Arguments& inputs, const Wishes& wishes, Settings& settings);
 
   [[nodiscard]] bool empty() const { return indexes_.empty(); }
   [[nodiscard]] std::vector<Numbering::EarlierIndex> sizes() const;
@@ -31,7 +39,9 @@ class MergedIndexes {
   struct Merged {
     Result result;
     compact::Facts facts;
-    std::unique_ptr<compact::Contents> contents;
+    /// The folder that the names of its files count from.
+    std::filesystem::path root;
+    std::unique_ptr<compact::Contents> contents{};
   };
   struct Range {
     std::uint32_t index;
@@ -40,6 +50,7 @@ class MergedIndexes {
     std::uint64_t end;
   };
 
+  static void judge(const Merged& index, const Wishes& wishes, bool is_alone, Settings& settings);
   void plan(Merged& index, std::uint32_t number, Settings& settings);
 
   bool has_positions_ = true;

@@ -4,9 +4,9 @@ namespace mrmpi {
 
 namespace {
 
-/// A helping ends once it has this many terms, or bytes of them.
-constexpr std::size_t kHelpingTerms = 1U << 16U;
-constexpr std::size_t kHelpingBytes = kMiB;
+/// A batch ends once it has this many terms, or bytes of them.
+constexpr std::size_t kBatchTerms = 1U << 16U;
+constexpr std::size_t kBatchBytes = kMiB;
 
 /// Whether a record's name is FILE:PLACE.
 bool is_place(std::string_view name, std::string_view file, std::uint64_t place) {
@@ -17,7 +17,7 @@ bool is_place(std::string_view name, std::string_view file, std::uint64_t place)
 
 TextMapper::TextMapper(Rules rules, const Numbering& numbering)
     : rules_(std::move(rules)), numbering_(numbering), pairs_(rules_.has_positions) {
-  terms_.reserve(kHelpingTerms);
+  terms_.reserve(kBatchTerms);
   if (rules_.stores_text) sheet_.emplace();
 }
 
@@ -73,7 +73,7 @@ void TextMapper::finish_split(IndexEmitter& out) {
 
 void TextMapper::add_terms(const Text& text, IndexEmitter& out) {
   for (const Word& word : text.words) {
-    if (terms_.size() == kHelpingTerms || term_text_.size() >= kHelpingBytes) [[unlikely]] {
+    if (terms_.size() == kBatchTerms || term_text_.size() >= kBatchBytes) [[unlikely]] {
       emit_terms(out);
       if (words_ + word.position > compact::kMostWords)
         compact::refuse_long_document(text.document);

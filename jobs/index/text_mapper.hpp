@@ -11,7 +11,7 @@ namespace mrmpi {
 /// Maps documents to the compact index's pairs.
 ///
 /// A value holds its document's length, so a document's terms wait until it ends. A long one goes
-/// in several helpings, as does a file that is cut into splits.
+/// in several batches, as does a file that is cut into splits.
 class TextMapper {
  public:
   static constexpr std::uint64_t kMemoryBytes = 3 * kMiB;
@@ -36,7 +36,7 @@ class TextMapper {
  private:
   struct Term {
     std::uint32_t end;
-    /// Counted from the helping's origin.
+    /// Counted from the batch's origin.
     std::uint32_t position;
   };
 
@@ -51,7 +51,7 @@ class TextMapper {
   const Numbering& numbering_;
   PairWriter pairs_;
 
-  /// Of the helping.
+  /// Of the batch.
   Origin origin_;
   std::uint64_t ordinal_ = 0;
   /// Of the document, within this split: its words so far, and those that are terms and were

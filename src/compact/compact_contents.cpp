@@ -7,7 +7,7 @@ namespace mrmpi::compact {
 namespace {
 
 /// Mapped pages count as the rank's memory, so they are released after about this much reading.
-constexpr std::uint64_t kMappedBytes = kMiB;
+constexpr std::uint64_t kReleasedBytes = Contents::kMappedBytes / 3;
 /// What the kernel maps for a read of a few bytes.
 constexpr std::uint64_t kFaultBytes = 64 * kKiB;
 
@@ -24,14 +24,14 @@ class CompactContents final : public Contents {
         index_.result().checked_path(table_name(index_.result(), file)));
   }
   [[nodiscard]] std::uint64_t memory_bytes() const override {
-    return most_lengths_ * sizeof(float) + 3 * kMappedBytes;
+    return most_lengths_ * sizeof(float);
   }
 
   void read(std::uint32_t file, std::uint64_t begin, std::uint64_t end, Reader& reader) override {
     const Table& table = index_.table(file);
-    std::uint64_t mapped = kMappedBytes;
+    std::uint64_t mapped = kReleasedBytes;
     for (auto entry = table.share(begin, end); entry; entry.advance()) {
-      if (mapped >= kMappedBytes && std::exchange(mapped, 0) > 0) table.file().release();
+      if (mapped >= kReleasedBytes && std::exchange(mapped, 0) > 0) table.file().release();
       file < index_.facts().parts ? read_postings(*entry, reader) : read_documents(*entry, reader);
       mapped += entry->head.size();
       for (std::size_t i = 0; i < entry->body_count; ++i)
@@ -52,7 +52,7 @@ class CompactContents final : public Contents {
     if (index_.facts().has_files_as_documents) return 0;
     if (!lengths_) lengths_.emplace(index_, most_lengths_);
     const float length = lengths_->of(document);
-    if (lengths_->reads() - released_at_ >= kMappedBytes / kFaultBytes) {
+    if (lengths_->reads() - released_at_ >= kReleasedBytes / kFaultBytes) {
       index_.document_table().file().release();
       released_at_ = lengths_->reads();
     }

@@ -8,6 +8,7 @@
 #include "compact/facts.hpp"
 #include "compact/postings.hpp"
 #include "compact/stored_text.hpp"
+#include "mrmpi/detail/units.hpp"
 
 namespace mrmpi::compact {
 
@@ -29,11 +30,13 @@ class Contents {
     ~Reader() = default;
   };
 
+  static constexpr std::uint64_t kMappedBytes = 3 * kMiB;
+
   virtual ~Contents() = default;
 
   /// Files are numbered as in Index::OpenTable.
   [[nodiscard]] virtual std::uint64_t size_of(std::uint32_t file) const = 0;
-  /// What reading takes. It starts with the first read().
+  /// What it holds from the first read() on. Each read() also maps up to kMappedBytes.
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
   /// No file stays open after it.
   virtual void read(std::uint32_t file, std::uint64_t begin, std::uint64_t end, Reader& reader) = 0;

@@ -47,6 +47,7 @@ Facts::Facts(const Result& result) {
   tokens = {result.property("tokens"), result.property("case"), result.property("stem"),
             result.property("stopwords"), !result.property("folding").empty()};
   has_files_as_documents = result.property("documents") == "files";
+  stores_text = !result.property(kStoreProperty).empty();
   parts = static_cast<std::uint32_t>(result.manifest().parts.size());
   documents = counter(result, kDocumentsCounter);
   terms = counter(result, kTermsCounter);

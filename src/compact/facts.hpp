@@ -11,6 +11,7 @@ inline constexpr const char* kDocumentsCounter = "documents";
 inline constexpr const char* kTermsCounter = "terms_in_documents";
 inline constexpr const char* kSourcesCounter = "source_files";
 inline constexpr const char* kShelfProperty = "shelf_bits";
+inline constexpr const char* kStoreProperty = "stored_text";
 
 /// What the manifest says of an index, be it compact or text.
 struct Facts {
@@ -24,6 +25,8 @@ struct Facts {
   Layout layout;
   TokenRules tokens;
   bool has_files_as_documents = false;
+  /// Of all its documents.
+  bool stores_text = false;
   std::uint32_t parts = 0;
   DocumentNumber documents = 0;
   /// The sum of their lengths.

@@ -49,6 +49,7 @@ void Reducer::reduce(Slice slice, const SlicePlan& plan,
       }
       const PaddedView key = groups->key();
       const bool is_side = partition == partitions.side();
+      if (is_side && step_.settings.writes_tables) return std::string("listing the documents");
       return fmt::format("reducing the key \"{}\"",
                          printable(is_side ? std::string(key) : step_.job.show_key(key), 100));
     };

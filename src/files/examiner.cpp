@@ -95,6 +95,11 @@ Entry Examiner::examine_document(Entry entry, std::string_view path, Unwrapped f
       charset_of(file.head, encoding_.empty() || has_parquet ? Charset::utf8 : Charset::named);
   if (!has_parquet && !is_wide(entry.charset, encoding_) && looks_binary(file.head) &&
       !is_named_as_text(path)) {
+    if (path.ends_with(".idx") && path.substr(path.rfind('/') + 1).starts_with("part-r-")) {
+      throw Error(printable(path) +
+                  " is a part of an index; to merge that, name its own folder as an INPUT of "
+                  "`mrmpi index`, and otherwise leave it out with --exclude");
+    }
     // Damaged text may look so too, and then a checksum says that.
     if (entry.codec != Codec::none || entry.container == Container::zip)
       file.bytes->skip(UINT64_MAX);

@@ -93,7 +93,10 @@ Manifest read_manifest(const std::filesystem::path& result) {
 }
 
 void fail_damaged_result(std::string_view path, std::string_view fault) {
-  throw Error(fmt::format("{} is damaged ({}); {}", printable(path), fault, kResultCure));
+  const bool is_derived =
+      std::ranges::any_of(kDerivedFiles, [&](auto name) { return path.ends_with(name); });
+  throw Error(fmt::format("{} is damaged ({}); {}", printable(path), fault,
+                          is_derived ? "delete it, and it is made again" : kResultCure));
 }
 
 }  // namespace mrmpi

@@ -1,6 +1,7 @@
 #include "search/analyzer.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"
@@ -20,6 +21,10 @@ TokenRules without_filters(TokenRules rules) {
 
 TokenRules as_a_reader(const TokenRules& rules) {
   return {"unicode", "lower", rules.stem, rules.stopwords};
+}
+
+std::string with_straight_apostrophes(std::string_view text) {
+  return boost::replace_all_copy(std::string(text), "’", "'");
 }
 
 Query joined_words(Kind kind, std::vector<Term> terms) {
@@ -85,7 +90,7 @@ Query Analyzer::words(std::string_view text, Kind kind) {
 
 /// `piece` has no whitespace.
 Query Analyzer::read_piece(std::string_view piece, Kind kind) {
-  std::vector<Term> own = own_.terms_of(piece);
+  std::vector<Term> own = own_.terms_of(with_straight_apostrophes(piece));
   // Such as -> is no word to a reader, but may be a term.
   if (read_plain_.terms_of(piece).empty()) return joined_words(kind, std::move(own));
   std::vector<Term> read = read_.terms_of(piece);
@@ -99,9 +104,19 @@ Query Analyzer::read_piece(std::string_view piece, Kind kind) {
 }
 
 Query Analyzer::phrase(std::string_view text) {
+  if (!has_spellings_) return in_a_row(own_.terms_of(text));
+  // The index may have cut words at one kind of apostrophe, and not at the other.
+  const std::string straight = with_straight_apostrophes(text);
+  Query one = spelled_phrase(straight);
+  Query other = spelled_phrase(boost::replace_all_copy(straight, "'", "’"));
+  return one.terms.size() == other.terms.size()
+             ? one
+             : join(Kind::any, {std::move(one), std::move(other)});
+}
+
+Query Analyzer::spelled_phrase(std::string_view text) {
   std::vector<Term> terms = own_.terms_of(text);
   for (Term& term : terms) {
-    if (!has_spellings_) break;
     std::vector<std::string> read;
     read_term(PaddedString(term.spellings[0]).view(),
               [&](PaddedView word) { read.emplace_back(word); });
@@ -111,9 +126,8 @@ Query Analyzer::phrase(std::string_view text) {
 }
 
 Query Analyzer::quoted(std::string_view text) {
-  Query query = phrase(text);
-  if (query.kind == Kind::word) query.terms[0].as_read.clear();
-  return query;
+  std::vector<Term> terms = own_.terms_of(text);
+  return terms.size() > 1 ? phrase(text) : in_a_row(std::move(terms));
 }
 
 Query Analyzer::prefix(std::string_view text) {

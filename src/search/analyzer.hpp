@@ -46,6 +46,7 @@ class Analyzer {
   };
 
   Query read_piece(std::string_view piece, Query::Kind kind);
+  Query spelled_phrase(std::string_view text);
 
   bool has_spellings_;
   bool has_positions_;

@@ -1,9 +1,10 @@
 #include "search/judgments.hpp"
 
 #include <fmt/format.h>
+#include <climits>
+#include <cmath>
 
 #include "base/number.hpp"
-#include "documents/fields.hpp"
 #include "search/small_file.hpp"
 #include "text/lines.hpp"
 
@@ -28,10 +29,12 @@ std::vector<PaddedView> split_at_spaces(PaddedView line) {
 
 void add_judgment(Judgments& all, PaddedView row, PaddedView query, PaddedView document,
                   PaddedView grade) {
-  const std::optional<int> number = parse_number<int>(without_zero_fraction(trim(grade)));
-  if (!number || is_blank(query) || is_blank(document)) refuse_judgment(row);
+  const double number = parse_number<double>(trim(grade)).value_or(NAN);
+  if (number != std::trunc(number) || std::abs(number) > INT_MAX || is_blank(query) ||
+      is_blank(document))
+    refuse_judgment(row);
   Grades& grades = all[std::string(trim(query))];
-  if (grades.emplace(trim(document), *number).first->second != *number) {
+  if (grades.emplace(trim(document), static_cast<int>(number)).first->second != number) {
     throw Error(fmt::format("an earlier line gives {} another grade for this query; remove one",
                             printable(document, 60)));
   }
@@ -78,9 +81,8 @@ void read_judgment_lines(const SmallFile& file, Judgments& all) {
 Judgments read_judgments(const std::string& path) {
   const SmallFile file(path);
   Judgments all;
-  Table table = file.table();
-  if (table.is_recognised() && table.columns().size() >= 3) {
-    read_judgment_table(file, table, all);
+  if (std::optional<Table> table = file.table(3)) {
+    read_judgment_table(file, *table, all);
   } else {
     read_judgment_lines(file, all);
   }

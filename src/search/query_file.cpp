@@ -58,13 +58,12 @@ class QueryFile {
   }
 
   void read_table() {
-    Table table = file_.table();
-    const bool has_header = table.is_recognised() && table.columns().size() >= 2;
+    const std::optional<Table> own = file_.table(2);
     const PaddedString usual_header("id\ttext\n");
-    if (!has_header) table = Table(usual_header.view(), query_id_headings());
+    Table table = own ? *own : Table(usual_header.view(), query_id_headings());
     const std::size_t id = table.find_column(query_id_headings()).value_or(0);
     const std::size_t text = table.find_column(text_headings_).value_or(id + 1);
-    file_.read(has_header ? file_.records(*table.framer(), table.header().end()) : file_.lines(),
+    file_.read(own ? file_.records(*table.framer(), table.header().end()) : file_.lines(),
                [&](PaddedView row) { read_row(table, row, id, text); });
   }
 

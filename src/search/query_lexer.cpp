@@ -41,7 +41,7 @@ bool is_letter(char byte) { return (byte | ' ') >= 'a' && (byte | ' ') <= 'z'; }
 /// Whether `word` is like title:whale, and unlike 12:30, std::sort or http://host.
 bool names_field(std::string_view word, bool is_followed) {
   const std::size_t colon = word.find(':');
-  if (colon == 0 || colon == word.npos || !is_letter(word[0])) return false;
+  if (colon == 0 || colon == word.npos || !(is_letter(word[0]) || word[0] == '_')) return false;
   return colon + 1 == word.size() ? is_followed : word[colon + 1] != ':' && word[colon + 1] != '/';
 }
 
@@ -118,10 +118,10 @@ Symbol Lexer::read_word() {
 }
 
 void Lexer::refuse_foreign_syntax(std::string_view bare) const {
-  const auto has = [&](char byte) { return bare.find(byte) != bare.npos; };
+  const auto has = [&](auto mark) { return bare.find(mark) != bare.npos; };
   const bool is_followed = at_ < query_.size() && space_size(rest()) == 0 && query_[at_] != ')';
   const bool is_range =
-      size_of_mark(bare, {"[", "{"}) > 0 && rest().substr(space_size(rest())).starts_with("TO ");
+      size_of_mark(bare, {"[", "{"}) > 0 && rest().find(" TO ") < rest().find_first_of("]}");
   // A question mark at the end is taken for punctuation.
   const std::size_t question = bare.find('?');
   const bool has_wildcard =
@@ -133,7 +133,7 @@ void Lexer::refuse_foreign_syntax(std::string_view bare) const {
       {names_field(bare, is_followed), "search by field"},
       {is_range, "range"},
       {bare.size() > 2 && bare.starts_with('/') && bare.ends_with('/'), "regular expression"},
-      {bare == "&&" || bare == "||", "&& or ||, but AND and OR"},
+      {has("&&") || has("||"), "&& or ||, but AND and OR"},
       {bare.starts_with('!') && bare.substr(1, 1) != "=", "!, but NOT and -"},
   }};
   for (const auto& [is_used, name] : syntaxes) {

@@ -1,6 +1,7 @@
 #include "search/small_file.hpp"
 
 #include <fmt/format.h>
+#include <filesystem>
 
 #include "base/utf8.hpp"
 #include "mrmpi/detail/error.hpp"
@@ -10,6 +11,8 @@
 namespace mrmpi::search {
 
 SmallFile::SmallFile(std::string path) : path_(std::move(path)) {
+  if (std::error_code absent; std::filesystem::is_other(path_, absent))
+    throw Error(printable(path_) + " is a pipe or a device; save its text in a file");
   read_lines(path_, [&](const SourceLine& line) {
     text_.append(line.text);
     text_.append("\n");
@@ -23,8 +26,15 @@ std::vector<PaddedView> SmallFile::lines() const {
   return {all.begin(), all.end()};
 }
 
-Table SmallFile::table() const {
-  return {text().substr(0, kHeaderReach), query_id_headings(), text().size() <= kHeaderReach};
+std::optional<Table> SmallFile::table(std::size_t least_columns) const {
+  Table found(text().substr(0, kHeaderReach), query_id_headings(), text().size() <= kHeaderReach);
+  // A first line with a tab inside is the header or a record, whatever commas the text has.
+  const PaddedView first = trim(trim(text()).substr(0, trim(text()).find('\n')));
+  const bool is_plausible = first.find('\t') == PaddedView::npos ||
+                            (found.separator() == '\t' && found.header().begin() <= first.begin());
+  if (found.is_recognised() && found.columns().size() >= least_columns && is_plausible)
+    return found;
+  return std::nullopt;
 }
 
 std::vector<PaddedView> SmallFile::records(Framer& framer, const char* start) const {

@@ -17,8 +17,8 @@ class SmallFile {
   /// Its lines end in line feeds.
   [[nodiscard]] PaddedView text() const { return text_.view(); }
   [[nodiscard]] std::vector<PaddedView> lines() const;
-  /// It is recognised if the file has a header that names the column of a query's id.
-  [[nodiscard]] Table table() const;
+  /// Nothing unless the file has a header of `least_columns` or more, which names a query's id.
+  [[nodiscard]] std::optional<Table> table(std::size_t least_columns) const;
   /// The records from `start`, which lies in text().
   [[nodiscard]] std::vector<PaddedView> records(Framer& framer, const char* start) const;
 

@@ -1,6 +1,7 @@
 #include "search/topics.hpp"
 
 #include <map>
+#include <utility>
 
 #include "documents/markup.hpp"
 #include "documents/trec.hpp"
@@ -45,6 +46,12 @@ NamedQuery read_topic(PaddedView topic) {
   for (std::size_t at = 0; (at = topic.find('<', at)) != PaddedView::npos; ++at) {
     const std::optional<Tag> tag = read_tag(topic.substr(at));
     if (!tag) continue;
+    if (constexpr std::string_view kCdata = "<![CDATA[";
+        open != nullptr && tag->text.starts_with(kCdata)) {
+      const PaddedView text = topic.substr(at + kCdata.size());
+      *std::exchange(open, nullptr) = text.substr(0, text.find("]]>"));
+      continue;
+    }
     if (open != nullptr) open->remove_suffix(topic.size() - at);
     if (at == 0) values["number"] = tag->attribute("number");
     const auto [value, is_new] =

@@ -49,12 +49,15 @@ class Export final : public Tool {
       throw Error(fmt::format("{} exists; choose another FILE{}", printable(path.native()),
                               fs::is_regular_file(status) ? ", or give --overwrite" : ""));
     }
+    const Codec codec = format_of(path.native()).codec;
+    if (codec != Codec::none && codec != Codec::gzip && codec != Codec::zstd &&
+        codec != Codec::bzip2)
+      throw UsageError("FILE can be compressed as .gz, .zst or .bz2; choose one of those");
     const fs::path draft = fmt::format("{}.draft-{}", path.native(), getpid());
     const auto mode = fs::exists(status) ? static_cast<unsigned>(status.permissions()) : 0666U;
     auto file = std::make_unique<FileWriter>(File(draft, O_WRONLY | O_CREAT | O_EXCL, mode));
     try {
-      const bool is_gzip = path.extension() == ".gz";
-      export_into(index, *compress_into(std::move(file), is_gzip ? Codec::gzip : Codec::none));
+      export_into(index, *compress_into(std::move(file), codec));
       move_file(draft, path);
     } catch (...) {
       unlink(draft.c_str());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/utf8.hpp"
@@ -14,8 +15,8 @@ namespace {
 constexpr std::uint64_t kMillion = 1'000'000;
 
 std::uint64_t millionths(Score score) {
-  return static_cast<std::uint64_t>(score * kMillion + 0.5);
-}  // NOLINT(bugprone-incorrect-roundings): no score is negative
+  return static_cast<std::uint64_t>(std::llrint(score * kMillion));
+}
 
 /// With six decimals.
 void print_score(TextBuffer& out, Score score) {

@@ -35,22 +35,12 @@ class Search {
     spellings_.find(query);
     const std::vector<Ranked> ranked = ranker_.rank(query, options_.top);
 
-    Texts texts(*index_, options_.sources);
-    const auto finder = options_.context
-                            ? std::make_unique<OccurrenceFinder>(query, index_->facts().tokens)
-                            : nullptr;
-    std::uint64_t unread = 0;
+    std::map<compact::DocumentNumber, Lines> contexts;
+    const std::uint64_t unread = options_.context ? find_contexts(query, ranked, contexts) : 0;
     if (options_.json) out_ << '[';
     for (const Ranked& each : ranked) {
-      Lines lines;
-      try {
-        if (finder) lines = context_of(each, texts, *finder);
-      } catch (const Error& error) {
-        tell_user(error.what());
-        lines.emplace();
-        ++unread;
-      }
       if (options_.json && &each != ranked.data()) out_ << ",\n ";
+      const Lines& lines = contexts[each.document];
       options_.json ? print_json(out_, each, lines) : print_text(out_, each, lines);
     }
     if (options_.json) out_ << "]\n";
@@ -95,6 +85,25 @@ class Search {
   std::vector<Ranked> rank(Query query) {
     spellings_.find(query);
     return ranker_.rank(query, options_.top);
+  }
+
+  /// Returns how many documents' text it couldn't read.
+  std::uint64_t find_contexts(const Query& query, std::vector<Ranked> matches,
+                              std::map<compact::DocumentNumber, Lines>& contexts) const {
+    Texts texts(*index_, options_.sources);
+    OccurrenceFinder finder(query, index_->facts().tokens);
+    std::uint64_t unread = 0;
+    std::ranges::sort(matches, {}, &Ranked::document);
+    for (const Ranked& match : matches) {
+      std::vector<MatchingLine>& lines = contexts[match.document].emplace();
+      try {
+        lines = context_of(match, texts, finder);
+      } catch (const Error& error) {
+        tell_user(error.what());
+        ++unread;
+      }
+    }
+    return unread;
   }
 
   std::vector<MatchingLine> context_of(const Ranked& match, Texts& texts,

@@ -1,12 +1,13 @@
 #include "tools/standard_output.hpp"
 
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
 namespace mrmpi {
 
 namespace {
 
 constexpr const char* kStandardOutput = "standard output";
-/// In UTF-8, it starts each control character from U+0080 to U+009F.
-constexpr char kControlLead = '\xc2';
 
 void write_fully(std::string_view bytes) {
   while (!bytes.empty()) {
@@ -17,21 +18,24 @@ void write_fully(std::string_view bytes) {
   }
 }
 
-/// The size of the control character that `text` starts with, or 0.
-std::size_t control_size(std::string_view text) {
-  if (text[0] == '\t' || text[0] == '\n' || text.starts_with("\r\n")) return 0;
-  if (static_cast<std::uint8_t>(text[0]) < ' ' || text[0] == '\x7f') return 1;
-  return text[0] == kControlLead && text.size() > 1 && (text[1] & 0xe0) == 0x80 ? 2 : 0;
-}
-
-std::string with_controls_shown(std::string_view text) {
+/// Prints the characters of `text` that start before `end`, and returns their size. A stray byte
+/// counts as it does in Latin-1.
+std::size_t write_showing_controls(std::string_view text, std::size_t end) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::string shown;
-  while (!text.empty()) {
-    const std::size_t size = control_size(text);
-    size == 0 ? shown += text[0] : shown += printable(text.substr(0, size));
-    text.remove_prefix(std::max<std::size_t>(size, 1));
+  std::size_t at = 0;
+  while (at < end) {
+    const std::size_t start = at;
+    UChar32 code = 0;
+    U8_NEXT(bytes, at, text.size(), code);
+    if (code < 0) code = bytes[(at = start + 1) - 1];
+    const std::string_view character = text.substr(start, at - start);
+    const bool is_layout = code == '\t' || code == '\n' || text.substr(start).starts_with("\r\n");
+    is_layout || u_charType(code) != U_CONTROL_CHAR ? shown += character
+                                                    : shown += printable(character);
   }
-  return shown;
+  write_fully(shown);
+  return at;
 }
 
 }  // namespace
@@ -39,14 +43,12 @@ std::string with_controls_shown(std::string_view text) {
 void StandardOutput::write(std::string_view bytes) {
   if (!shows_controls_) return write_fully(bytes);
   held_ += bytes;
-  const std::size_t size =
-      held_.size() - (held_.ends_with('\r') || held_.ends_with(kControlLead) ? 1 : 0);
-  write_fully(with_controls_shown(std::string_view(held_).substr(0, size)));
-  held_.erase(0, size);
+  held_.erase(0, write_showing_controls(
+                     held_, held_.size() - std::min<std::size_t>(held_.size(), U8_MAX_LENGTH)));
 }
 
 void StandardOutput::finish() {
-  write_fully(with_controls_shown(held_));
+  write_showing_controls(held_, held_.size());
   if (close(STDOUT_FILENO) != 0) fail_on("write", kStandardOutput);
 }
 

@@ -21,7 +21,7 @@ class StandardOutput final : public ByteSink {
 
  private:
   bool shows_controls_ = isatty(STDOUT_FILENO) == 1;
-  /// A last byte whose meaning depends on the next.
+  /// The last bytes, whose meaning may depend on the next.
   std::string held_;
 };
 

@@ -82,6 +82,21 @@ TEST_CASE_METHOD(Indexed, "an index with documents added equals one built from t
   CHECK((context(first) == context(all)));
 }
 
+TEST_CASE_METHOD(
+    Indexed, "a merge says what it can't know or keep, and takes many indexes in little memory") {
+  dir.write("old/a/1", "red");
+  const std::string first = index(0, "first", {dir / "old/a"});
+  fs::rename(dir / "old", dir / "new");
+  const std::string more = dir.write("new/b/2", "fox");
+  CHECK_THAT(mrmpi(0, {"index", "--store", first, more, dir / "lost"}).err,
+             ContainsSubstring("give --sources") && ContainsSubstring("keep their files"));
+  Arguments all = {"--memory", "32M",
+                   index(0, "found", {"--sources", dir / "new/a/", first, more})};
+  for (int i = 0; i < 8; ++i)
+    all.push_back(index(0, std::to_string(i), {dir.write(fmt::format("new/c{}", i), "")}));
+  CHECK(mrmpi(0, {"show", index(0, "all", all), "a/1", "b/2"}).out == "red\nfox\n");
+}
+
 TEST_CASE_METHOD(Indexed, "a text index is converted, or merged, as a compact one is") {
   const bool has_positions = GENERATE(true, false);
   const std::string kind = has_positions ? "files" : "lines";
@@ -111,6 +126,7 @@ TEST_CASE_METHOD(Indexed, "what can't go into one index is refused, with the cau
   refuses({old, dir.write("b.tsv", "z\ta\ny\tb\n"), "--stopwords", "english", "--no-positions"}, 1,
           "\"y\" is in the index " + old + " and again in b.tsv, line 2");
   refuses({input, dir / "b.tsv"}, 1, "a.tsv, line 2 and again in b.tsv, line 2");
+  refuses({dir.path()}, 1, "is a part of an index");
   refuses({input, "--reducers", "0"}, 2, "leave out");
   refuses({input, "--compress", "gzip"}, 2, "leave out");
   refuses({input, "--reducers", "50001", "--memory", "1G"}, 2, "give fewer --reducers");

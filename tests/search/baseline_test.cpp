@@ -31,6 +31,8 @@ TEST_CASE_METHOD(Baseline, "queries come as lines, tables, JSON or topics") {
       const char* file : {
           "7\tx\n8\tNOT (z\n9\t\n",
           "\xef\xbb\xbfqid\ttext\r\n\"7\"\t\"x \"\"\"\r\n\t\r\n 8 \ty\t",
+          "7\tx, id, z\n8\ty, z, z\n",
+          "<top><num>7<title><![CDATA[x]]></title><desc>y<top><num>8<title>y",
           "Query,ID\n\"x,\nz\",7\ny,8\n",
           R"({"_id": "7", "text": "x", "metadata": {"query": "y"}})"
           "\n"

@@ -22,9 +22,9 @@ TEST_CASE_METHOD(Searched, "signs and curly quotes mean what they do to Lucene")
   CHECK(names("ships? - 12:30 http://x std::y") == "c ");
   CHECK(names("\\-ships \"title:ships~\" ships\\^") == "c ");
   refuses({"swim", "-blue"}, 2, "put -- before");
-  for (const char* query :
-       {"whale~", "\"a b\"~3", "a^2", "\"a b\"^2", "title:whale", "title:\"a b\"", "wh?le", "wh*le",
-        "*ale", "[a TO c]", "/wh.le/", "a && b", "a || b", "a !b"}) {
+  for (const char* query : {"whale~", "\"a b\"~3", "a^2", "\"a b\"^2", "title:whale",
+                            "title:\"a b\"", "wh?le", "wh*le", "*ale", "[a TO c]", "/wh.le/",
+                            "a && b", "(a)&&(b)", "[ a TO b ]", "_id:1", "a || b", "a !b"}) {
     refuses({query}, 2, "there is no ");
   }
   refuses({"a OR -b"}, 2, "add parentheses");
@@ -44,10 +44,11 @@ TEST_CASE_METHOD(Searched, "a plain word finds what a reader would call that wor
   CHECK(sorted_names("whale") == "abc");
   CHECK(sorted_names("Whale, AND NOT ship") == "bc");
   CHECK(sorted_names("miles") == "c");
-  CHECK(sorted_names("don't") == "bc");
+  CHECK(sorted_names("don't") + sorted_names("don’t") == "bcbc");
   CHECK(sorted_names("WHAL*") == "abcd");
   CHECK(search({"ship", "--width", "2"}).out.starts_with("a:1:e ship"));
-  if (job[0].starts_with("pos") || job[0] == "index") CHECK(sorted_names("\"a whale\"") == "ab");
+  if (job[0].starts_with("pos") || job[0] == "index")
+    CHECK(sorted_names("\"a whale\" \"miles don't\"") == "abc");
   if (job[0] != "invertedindex") return;
   CHECK(sorted_names("\"whale.\"") == "b");
   CHECK(sorted_names("\"whale\"").empty());
@@ -87,10 +88,10 @@ TEST_CASE_METHOD(Searched, "--context shows phrases, within fields and across li
 }
 
 TEST_CASE_METHOD(Searched, "a document's control bytes don't reach a terminal") {
-  const std::string text = "hit \x1b[2J \xc2\x9b \x7f";
+  const std::string text = "hit \x1b[2J \xc2\x9b \x7f \x9b";
   dir.write("in/a\xc2\x9b", text);
   index({"index", "--tokens", "whitespace"});
-  const std::string shown = R"(hit \x1b[2J \xc2\x9b \x7f)";
+  const std::string shown = R"(hit \x1b[2J \xc2\x9b \x7f \x9b)";
   CHECK(search({"hit", "--context"}).out == "a\\xc2\\x9b:1:" + shown + '\n');
   CHECK(mrmpi(0, {"show", dir / "out", "a\xc2\x9b"}).out == text + '\n');
   for (const std::string tool :
@@ -118,6 +119,10 @@ TEST_CASE_METHOD(Searched, "a large text index is converted once, for as long as
   CHECK(names("w78") == "a ");
   CHECK(fs::last_write_time(kept) == made);
 
+  dir.write("out/_meta/search-postings.idx",
+            std::string(fs::file_size(kept) / 2, 'x') +
+                dir.read("out/_meta/search-postings.idx").substr(fs::file_size(kept) / 2));
+  refuses({"w1*"}, 1, "delete it");
   fs::resize_file(kept, 1000);
   CHECK(names("w79") == "a ");
   std::string part = dir.read("out/part-r-00000");

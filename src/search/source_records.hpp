@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "compact/documents_writer.hpp"
+#include "documents/framer.hpp"
+#include "documents/parquet.hpp"
+#include "files/stream.hpp"
+
+namespace mrmpi::search {
+
+/// Reads documents again from one source file, by their places. While those rise, it passes over
+/// the file once.
+class SourceRecords {
+ public:
+  /// Opens the file's text. The stream before it is gone by then.
+  using Open = std::function<std::unique_ptr<Stream>()>;
+
+  SourceRecords(const compact::SourceFile& source, const std::string& path, Open open);
+
+  /// Valid until the next call. It has no fields if no document starts there.
+  const Document& read(std::uint64_t place);
+
+ private:
+  /// Has `text_` start at the offset.
+  void seek(std::uint64_t offset);
+  /// False if the file ends before `text_` has that size.
+  bool fill(std::size_t size);
+  PaddedView record_at(std::uint64_t place);
+
+  FileForm form_;
+  Open open_;
+  std::unique_ptr<Stream> stream_;
+  PaddedString text_;
+  std::uint64_t offset_ = 0;
+
+  std::unique_ptr<Framer> framer_;
+  std::unique_ptr<ParquetFile> parquet_;
+  PaddedString row_;
+  std::unique_ptr<DocumentParser> parser_;
+};
+
+}  // namespace mrmpi::search
