@@ -12,28 +12,41 @@ namespace {
 constexpr std::size_t kWidePenalty = 48;
 constexpr std::size_t kEachWidePenalty = 2;
 
-/// Writes up to 8 bytes past the end, which it returns.
-char* put_bits(std::span<const std::uint32_t> numbers, unsigned width, char* out) {
+/// Writes kAtOnce numbers at a time, which may take 56 bits. It writes up to 8 bytes past the end,
+/// which it returns.
+template <std::size_t kAtOnce>
+char* put_bits_by(std::span<const std::uint32_t> numbers, unsigned width, char* out) {
   const std::uint64_t mask = (std::uint64_t{1} << width) - 1;
   std::uint64_t word = 0;
   unsigned filled = 0;
-  for (const std::uint32_t number : numbers.first(width == 0 ? 0 : numbers.size())) {
-    word |= (number & mask) << filled;
+  const auto put = [&](std::uint64_t bits, unsigned count) {
+    word |= bits << filled;
     store(out, word);
-    filled += width;
+    filled += count;
     out += filled / 8;
     word >>= filled / 8 * 8;
     filled %= 8;
+  };
+  for (; numbers.size() >= kAtOnce; numbers = numbers.subspan(kAtOnce)) {
+    std::uint64_t bits = 0;
+    for (std::size_t i = kAtOnce; i-- > 0;) bits = bits << width | (numbers[i] & mask);
+    put(bits, kAtOnce * width);
   }
+  for (const std::uint32_t number : numbers) put(number & mask, width);
   return out + (filled > 0 ? 1 : 0);
+}
+
+char* put_bits(std::span<const std::uint32_t> numbers, unsigned width, char* out) {
+  if (width == 0) return out;
+  if (width <= 7) return put_bits_by<8>(numbers, width, out);
+  return width <= 14 ? put_bits_by<4>(numbers, width, out) : put_bits_by<1>(numbers, width, out);
 }
 
 unsigned best_width(std::span<const std::uint32_t> numbers, unsigned widest) {
   unsigned best = widest;
   std::size_t least_bits = numbers.size() * widest;
   for (unsigned width = widest; width-- > 0;) {
-    std::uint32_t wide = 0;
-    for (const std::uint32_t number : numbers) wide += number >> width != 0 ? 1 : 0;
+    const std::size_t wide = count_wider(numbers, width);
     const std::size_t wide_bits = kWidePenalty + wide * (8 + widest - width + kEachWidePenalty);
     if (wide_bits >= least_bits) break;
     if (const std::size_t bits = numbers.size() * width + wide_bits; bits < least_bits) {
@@ -59,11 +72,10 @@ void pack_numbers(std::span<const std::uint32_t> numbers, PaddedString& out) {
   at = put_bits(numbers, width, at + 1);
   if (width < widest) {
     Numbers high;
-    std::size_t wide = 0;
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      at[2 + wide] = static_cast<char>(i);
-      high[wide] = numbers[i] >> width;
-      wide += numbers[i] >> width != 0 ? 1 : 0;
+    const std::size_t wide = list_wider(numbers, width, high.data());
+    for (std::size_t i = 0; i < wide; ++i) {
+      at[2 + i] = static_cast<char>(high[i]);
+      high[i] = numbers[high[i]] >> width;
     }
     at[0] = static_cast<char>(wide);
     at[1] = static_cast<char>(widest - width);

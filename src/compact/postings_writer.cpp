@@ -23,12 +23,13 @@ void PostingsWriter::make_room(DocumentNumber next) {
   if (next < chunk_limit_ && document_count_ + kBlock < kBlock * kBlock) {
     end_block();
     // Its last positions may have filled the chunk.
+    limit_ = chunk_limit_;
     if (next < chunk_limit_) return;
   }
   end_chunk();
   first_ = next;
   block_start_ = static_cast<std::uint32_t>(next);
-  chunk_limit_ = layout_.shelf_start(next) + layout_.shelf_size();
+  limit_ = chunk_limit_ = layout_.shelf_start(next) + layout_.shelf_size();
 }
 
 void PostingsWriter::end_gaps() {
@@ -36,25 +37,27 @@ void PostingsWriter::end_gaps() {
   pack_numbers({gaps_.data(), std::exchange(gap_count_, 0)}, positions_);
   position_bytes_ += positions_.size() - before;
   block_position_bytes_ += positions_.size() - before;
-  if (position_bytes_ >= kChunkPositionBytes) chunk_limit_ = 0;
+  if (position_bytes_ >= kChunkPositionBytes) limit_ = chunk_limit_ = last_ + 1;
   if (positions_.size() < kChunkPositionBytes) return;
   table_.append(positions_.view());
   positions_.clear();
 }
 
 Peak PostingsWriter::block_peak() const {
+  static constexpr auto kLengths = [] {
+    std::array<std::uint32_t, 128> lengths{};
+    for (std::uint8_t code = 0; code <= length_code(kMostWords); ++code)
+      lengths[code] = static_cast<std::uint32_t>(least_of(code));
+    return lengths;
+  }();
   std::uint32_t most = 0;
-  std::uint32_t least_length = 255;
+  std::uint64_t length = kLengths[lengths_[0]];
+  std::uint64_t count = 1;
   for (std::size_t i = 0; i < size_; ++i) {
     most = std::max(most, counts_[i]);
-    least_length = std::min(least_length, lengths_[i]);
-  }
-  std::uint64_t length = least_of(static_cast<std::uint8_t>(least_length));
-  std::uint64_t count = 1;
-  for (std::size_t i = 0; most > 1 && i < size_; ++i) {
-    const std::uint64_t other = least_of(static_cast<std::uint8_t>(lengths_[i]));
-    if (other * count >= length * counts_[i]) continue;
-    length = other;
+    if (kLengths[lengths_[i]] * count >= length * counts_[i]) [[likely]]
+      continue;
+    length = kLengths[lengths_[i]];
     count = counts_[i];
   }
   return {static_cast<std::uint8_t>(std::min<std::uint32_t>(most, Peak::kAnyCount)),
@@ -135,7 +138,7 @@ void PostingsWriter::end_chunk() {
 
   blocks_.clear();
   positions_.clear();
-  position_bytes_ = document_count_ = chunk_limit_ = 0;
+  position_bytes_ = document_count_ = limit_ = chunk_limit_ = 0;
   last_ = kNone;
 }
 

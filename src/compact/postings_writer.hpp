@@ -4,6 +4,8 @@
 // Each block but the chunk's last has kBlock documents.
 // Positions lie apart from the blocks, and skips let a reader pass over both undecoded.
 
+#include <utility>
+
 #include "compact/entry.hpp"
 #include "compact/layout.hpp"
 #include "compact/packing.hpp"
@@ -21,18 +23,20 @@ class PostingsWriter {
 
   /// For an index without positions. The counts of one document add up.
   void add_count(DocumentNumber document, std::uint8_t length, std::uint32_t count) {
-    const bool is_new = document != last_;
-    if (is_new & ((size_ == kBlock) | (document >= chunk_limit_))) [[unlikely]] {
+    if (document >= limit_) [[unlikely]] {
       make_room(document);
     }
-    last_ = document;
-    size_ += is_new ? 1 : 0;
+    size_ += static_cast<std::size_t>(std::exchange(last_, document) != document);
+    if (size_ == kBlock) [[unlikely]] {
+      limit_ = document + 1;
+    }
     documents_[size_ - 1] = static_cast<std::uint32_t>(document);
     lengths_[size_ - 1] = length;
     counts_[size_ - 1] += count;
   }
   void add_position(DocumentNumber document, std::uint8_t length, std::uint32_t position) {
-    const std::uint32_t from = document == last_ ? after_position_ : 0;
+    // Whether the document is new is hard to predict, so no branch depends on it.
+    const std::uint32_t from = after_position_ & -static_cast<std::uint32_t>(document == last_);
     add_count(document, length, 1);
     after_position_ = position + 1;
     gaps_[gap_count_] = position - from;
@@ -60,6 +64,8 @@ class PostingsWriter {
 
   // The block. Its documents are cut to 32 bits, which is enough for their differences.
   DocumentNumber last_ = kNone;
+  /// A document from this one on needs a new block or chunk.
+  DocumentNumber limit_ = 0;
   std::size_t size_ = 0;
   std::size_t gap_count_ = 0;
   std::uint32_t after_position_ = 0;

@@ -100,6 +100,30 @@ HWY_INLINE std::size_t list_byte(std::uint8_t byte, std::uint32_t first, std::ui
   return static_cast<std::size_t>(std::popcount(byte));
 }
 
+std::size_t count_each_wider(std::span<const std::uint32_t> numbers, unsigned width) {
+  std::uint32_t count = 0;
+  for (const std::uint32_t number : numbers) count += number >> width != 0 ? 1 : 0;
+  return count;
+}
+
+std::size_t list_each_wider(std::span<const std::uint32_t> numbers, unsigned width,
+                            std::uint32_t* out) {
+  const Words words;
+  std::size_t found = 0;
+  std::uint32_t at = 0;
+  for (; at + hn::Lanes(words) <= numbers.size();
+       at += static_cast<std::uint32_t>(hn::Lanes(words))) {
+    const auto high = hn::ShiftRightSame(hn::LoadU(words, &numbers[at]), static_cast<int>(width));
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(words, hn::Not(hn::Eq(high, hn::Zero(words))), bits.data());
+    found += list_byte(bits[0], at, out + found);
+  }
+  for (; at < numbers.size(); ++at) {
+    if (numbers[at] >> width != 0) out[found++] = at;
+  }
+  return found;
+}
+
 std::size_t list_each(PaddedView bitmap, std::uint32_t first, std::size_t most,
                       std::uint32_t* out) {
   std::size_t found = 0;
@@ -167,11 +191,21 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mrmpi::compact {
 
+HWY_EXPORT(count_each_wider);
+HWY_EXPORT(list_each_wider);
 HWY_EXPORT(unpack_each);
 HWY_EXPORT(sum_each);
 HWY_EXPORT(list_each);
 HWY_EXPORT(look_up_each);
 HWY_EXPORT(sift_each);
+
+std::size_t count_wider(std::span<const std::uint32_t> numbers, unsigned width) {
+  return HWY_DYNAMIC_DISPATCH(count_each_wider)(numbers, width);
+}
+
+std::size_t list_wider(std::span<const std::uint32_t> numbers, unsigned width, std::uint32_t* out) {
+  return HWY_DYNAMIC_DISPATCH(list_each_wider)(numbers, width, out);
+}
 
 void unpack_bits(const char* bits, std::size_t count, unsigned width, std::uint32_t addend,
                  std::uint32_t* out) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// The inner loops of reading postings. Each may read and write up to 7 numbers past its last.
+// The inner loops of writing and reading postings. Each may write up to 7 numbers past its last,
+// and read as far unless it is given a span.
 
 #include <cstdint>
 #include <span>
@@ -8,6 +9,11 @@
 #include "mrmpi/detail/padded.hpp"
 
 namespace mrmpi::compact {
+
+/// How many of the numbers take more than `width` bits, which is under 32.
+std::size_t count_wider(std::span<const std::uint32_t> numbers, unsigned width);
+/// The same, and it writes their places.
+std::size_t list_wider(std::span<const std::uint32_t> numbers, unsigned width, std::uint32_t* out);
 
 /// Writes `addend` plus each of `count` numbers of `width` bits. `bits` is padded.
 void unpack_bits(const char* bits, std::size_t count, unsigned width, std::uint32_t addend,

@@ -4,8 +4,10 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <vector>
+#include <memory>
+#include <span>
 
+#include "base/region.hpp"
 #include "mrmpi/detail/padded.hpp"
 
 namespace mrmpi {
@@ -43,8 +45,8 @@ class ShortText {
   std::array<std::uint64_t, 4> parts_{};
 };
 
-/// Remembers a function of short texts that aren't empty. Each has one slot, which the latest comer
-/// takes. The table starts small, and grows while it is missed often.
+/// Remembers a function of short texts that aren't empty. Each has a home slot, which the latest
+/// comer takes, and a second beside it. The table starts small, and grows while it is missed often.
 template <class Value>
 class Memo {
  public:
@@ -58,34 +60,47 @@ class Memo {
 
   template <class Compute>
   Value get(const ShortText& key, Compute compute) {
-    Slot& slot = slots_[key.hash() >> shift_];
+    const std::size_t home = key.hash() >> shift_;
+    Slot& slot = slots_[home];
     if (slot.key == key) [[likely]] {
       return slot.value;
     }
+    Slot& second = slots_[home ^ 1U];
+    if (second.key == key) {
+      std::swap(slot, second);
+      return slot.value;
+    }
     const Value value = compute();
+    if (slot.key.size() > 0) second = slot;
     slot = {key, value};
-    if (++misses_ > slots_.size() && slots_.size() < most_slots_) start_over(8 * slots_.size());
+    if (++misses_ > slots_.size() / 2 && slots_.size() < most_slots_)
+      start_over(kGrowth * slots_.size());
     return value;
   }
 
  private:
-  static constexpr std::size_t kFirstSlots = 1 << 12;
-  static constexpr std::size_t kMostSlots = 1 << 18;
+  static constexpr std::size_t kFirstSlots = 1 << 11;
+  static constexpr std::size_t kGrowth = 16;
+  static constexpr std::size_t kMostSlots = 1 << 19;
 
+  /// One of zeros is empty.
   struct alignas(64) Slot {
     ShortText key;
-    Value value{};
+    Value value;
   };
 
   void start_over(std::size_t slots) {
-    slots_ = std::vector<Slot>();
-    slots_.resize(std::min(slots, most_slots_));
-    shift_ = 64 - std::countr_zero(slots_.size());
+    slots = std::min(slots, most_slots_);
+    memory_.reset();
+    memory_ = std::make_unique<Region>(slots * sizeof(Slot));
+    slots_ = {reinterpret_cast<Slot*>(memory_->data()), slots};
+    shift_ = 64 - std::countr_zero(slots);
     misses_ = 0;
   }
 
   std::size_t most_slots_;
-  std::vector<Slot> slots_;
+  std::unique_ptr<Region> memory_;
+  std::span<Slot> slots_;
   int shift_ = 0;
   std::size_t misses_ = 0;
 };
