@@ -97,7 +97,7 @@ std::vector<Rows> Documents::rows_from(DocumentNumber first) const {
 
 Rows& Documents::rows_of(DocumentNumber document) {
   const DocumentNumber first = document - document % kRowsAtOnce;
-  std::vector<Rows>& near = recent_[document / kRowsAtOnce % recent_.size()];
+  std::vector<Rows>& near = recent_[document / kRowsAtOnce % kRecent];
   if (near.empty() || near[0].first() != first) near = rows_from(first);
   const auto found = std::ranges::upper_bound(near, document, {}, &Rows::end);
   require(found != near.end());

@@ -28,7 +28,9 @@ class Rows {
   void read_name(DocumentNumber document, PaddedString& name);
   /// Starts to fetch what that will read.
   void prefetch_name(DocumentNumber document) {
-    prefetch(names((document - first_) / kNameGroup).rest().data());
+    const char* const group = names((document - first_) / kNameGroup).rest().data();
+    prefetch(group);
+    prefetch(group + kPadding - 1);
   }
   using Use = std::function<void(DocumentNumber, const DocumentRow&)>;
   void for_each(const Use& use);
@@ -74,8 +76,9 @@ class Documents {
   Rows& rows_of(DocumentNumber document);
 
   const Table& table_;
-  /// Results of rows_from(), each at its number modulo the size.
-  std::vector<std::vector<Rows>> recent_ = std::vector<std::vector<Rows>>(8192);
+  /// Results of rows_from(), each at its number modulo kRecent.
+  static constexpr std::size_t kRecent = 8192;
+  std::vector<std::vector<Rows>> recent_ = std::vector<std::vector<Rows>>(kRecent);
   PaddedString name_;
 };
 

@@ -8,7 +8,8 @@ namespace mrmpi {
 namespace {
 
 bool is_special(char byte, char separator) {
-  return static_cast<std::uint8_t>(byte) < 0x20 || byte == 0x7f || byte == '%' || byte == separator;
+  return (static_cast<std::uint8_t>(byte) < 0x20) | (byte == 0x7f) | (byte == '%') |
+         (byte == separator);
 }
 
 }  // namespace
@@ -20,7 +21,11 @@ std::optional<Postings> postings_named(std::string_view name) {
 }
 
 bool needs_escaping(std::string_view name, const PostingSyntax& syntax) {
-  return std::ranges::any_of(name, [&](char byte) { return is_special(byte, syntax.separator); });
+  // With no early exit, it compiles to vector code.
+  std::uint8_t found = 0;
+  for (const char byte : name)
+    found |= static_cast<std::uint8_t>(is_special(byte, syntax.separator));
+  return found != 0;
 }
 
 PaddedView escape_name(std::string_view name, const PostingSyntax& syntax, PaddedString& buffer) {

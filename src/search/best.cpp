@@ -17,6 +17,14 @@ hwy::uint128_t candidate_of(Score score, compact::DocumentNumber document) {
 
 }  // namespace
 
+void Best::start(std::uint64_t top) {
+  top_ = top;
+  floor_ = 0;
+  floor_name_.reset();
+  candidates_.clear();
+  new_ones_ = 0;
+}
+
 void Best::add(compact::DocumentNumber shelf, const Hits& hits) {
   for (std::size_t i = 0; i < hits.size; ++i) {
     if (hits.scores[i] < floor_) continue;
@@ -52,9 +60,16 @@ std::vector<Ranked> Best::rank_by_name() {
   for (const Candidate& each : candidates_) documents_.prefetch_name(each.lo);
   std::vector<Ranked> ranked;
   ranked.reserve(candidates_.size());
-  for (const Candidate& each : candidates_)
-    ranked.push_back(
-        {each.lo, std::bit_cast<Score>(each.hi), std::string(documents_.name(each.lo))});
+  names_.clear();
+  for (const Candidate& each : candidates_) {
+    const PaddedView name = documents_.name(each.lo);
+    const std::size_t start = names_.size();
+    copy_padded(name, names_.resize(start + name.size()) + start);
+    ranked.push_back({each.lo, std::bit_cast<Score>(each.hi), name});
+  }
+  // Only now do the copies stay where they are.
+  for (compact::ByteReader in(names_.view()); Ranked & each : ranked)
+    each.name = in.bytes(each.name.size());
   for (auto first = ranked.begin(), end = first; first != ranked.end(); first = end) {
     while (++end != ranked.end() && end->score == first->score) {
     }

@@ -13,19 +13,21 @@ namespace mrmpi::search {
 struct Ranked {
   compact::DocumentNumber document = 0;
   Score score = 0;
-  std::string name;
+  PaddedView name;
 };
 
 /// Keeps the best of the hits, which may come in any order. Ties go by name.
 class Best {
  public:
-  /// `top` is 1 or more.
-  Best(std::uint64_t top, compact::Documents& documents) : top_(top), documents_(documents) {}
+  explicit Best(compact::Documents& documents) : documents_(documents) {}
+
+  /// Forgets all hits. `top` is 1 or more.
+  void start(std::uint64_t top);
 
   /// No hit that scores less can be among the best.
   [[nodiscard]] Score floor() const { return floor_; }
   void add(compact::DocumentNumber shelf, const Hits& hits);
-  /// Best first.
+  /// Best first. Their names last until the next start().
   std::vector<Ranked> take();
 
  private:
@@ -37,7 +39,7 @@ class Best {
   /// The best of the candidates, which are sorted.
   std::vector<Ranked> rank_by_name();
 
-  std::uint64_t top_;
+  std::uint64_t top_ = 1;
   compact::Documents& documents_;
   Score floor_ = 0;
   /// If set, a hit at the floor must have a lesser name than this.
@@ -46,6 +48,7 @@ class Best {
   /// How many of them have come since the last pruning.
   std::size_t new_ones_ = 0;
   hwy::Sorter sorter_;
+  PaddedString names_;
 };
 
 }  // namespace mrmpi::search

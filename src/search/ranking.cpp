@@ -22,7 +22,10 @@ constexpr std::size_t kMostPasses = 3;
 }  // namespace
 
 Ranker::Ranker(compact::Index& index, Bm25Parameters parameters)
-    : index_(index), parameters_(parameters), lengths_(index, index.facts().layout.shelf_size()) {}
+    : index_(index),
+      parameters_(parameters),
+      lengths_(index, index.facts().layout.shelf_size()),
+      best_(index.documents()) {}
 
 void Ranker::check(const Query& query) const {
   for (const Query& child : query.children) check(child);
@@ -41,23 +44,23 @@ std::vector<Ranked> Ranker::rank(const Query& query, std::uint64_t top) {
   }
   const compact::Facts& facts = index_.facts();
   const std::uint64_t shelf_size = facts.layout.shelf_size();
-  Best best(top, index_.documents());
+  best_.start(top);
   compact::DocumentNumber first = 0;
   do {
     const auto size = static_cast<Place>(std::min(shelf_size, facts.documents - first));
-    rank_shelf(query, {first, size, lengths_}, best);
+    rank_shelf(query, {first, size, lengths_});
   } while ((first += shelf_size) < facts.documents);
-  return best.take();
+  return best_.take();
 }
 
 /// Going through the documents in order, the floor would rise only slowly. So for `a b c`, with `a`
 /// the strongest, the documents with `a` come first, then those with `b` but not `a`, and so on. By
 /// then the rest can seldom reach the floor.
-void Ranker::rank_shelf(const Query& query, const Shelf& shelf, Best& best) {
+void Ranker::rank_shelf(const Query& query, const Shelf& shelf) {
   const auto run = [&](Matcher& matcher) {
-    for (Place at = 0; at < shelf.size && matcher.bound >= best.floor();) {
-      at = matcher.collect(at, shelf.size, best.floor(), hits_);
-      best.add(shelf.first, hits_);
+    for (Place at = 0; at < shelf.size && matcher.bound >= best_.floor();) {
+      at = matcher.collect(at, shelf.size, best_.floor(), hits_);
+      best_.add(shelf.first, hits_);
     }
   };
   if (query.kind != Kind::any) return run(*match(query, shelf));
@@ -77,7 +80,7 @@ void Ranker::rank_shelf(const Query& query, const Shelf& shelf, Best& best) {
     }
     clauses.required.push_back(match_any(std::move(leads)));
     const std::unique_ptr<Matcher> pass = match_all(shelf, std::move(clauses));
-    if (pass->bound < best.floor()) break;
+    if (pass->bound < best_.floor()) break;
     run(*pass);
   }
 }

@@ -20,10 +20,11 @@ class Ranker {
   /// The `top` best matches, best first, with ties in the order of names. They are exactly those
   /// that scoring every match would give. `top` is 1 or more. The query has been through
   /// Spellings::find.
+  /// The names last until the next call.
   std::vector<Ranked> rank(const Query& query, std::uint64_t top);
 
  private:
-  void rank_shelf(const Query& query, const Shelf& shelf, Best& best);
+  void rank_shelf(const Query& query, const Shelf& shelf);
   std::unique_ptr<Matcher> match(const Query& query, const Shelf& shelf);
   std::unique_ptr<Matcher> match_leaf(const Query& leaf, const Shelf& shelf);
   WordPostings& postings_of(const Query& leaf, const Term& term);
@@ -37,6 +38,7 @@ class Ranker {
       words_;
   std::uint64_t word_bytes_ = 0;
   Hits hits_;
+  Best best_;
 };
 
 }  // namespace mrmpi::search

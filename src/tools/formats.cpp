@@ -42,7 +42,7 @@ void print_text(TextBuffer& out, const Ranked& match, const Lines& lines) {
 
 void print_json(TextBuffer& out, const Ranked& match, const Lines& lines) {
   using Json = nlohmann::ordered_json;
-  Json json = {{"name", match.name}, {"score", match.score}};
+  Json json = {{"name", std::string(match.name)}, {"score", match.score}};
   if (!is_clean_utf8(match.name)) {
     json["name_bytes"] = std::vector<std::uint8_t>(match.name.begin(), match.name.end());
   }
@@ -57,13 +57,14 @@ void print_json(TextBuffer& out, const Ranked& match, const Lines& lines) {
 void print_run(TextBuffer& out, std::string_view query_id, std::span<const Ranked> matches) {
   const PostingSyntax& spaced = syntax_of(Postings::counts);
   const PaddedString start(escape_name(query_id, spaced.separator) + " Q0 ");
+  const PaddedString end(" mrmpi\n");
   PaddedString escaped;
   for (std::uint64_t rank = 0; const Ranked& match : matches) {
     out << start.view();
     needs_escaping(match.name, spaced) ? out << escape_name(match.name, spaced, escaped)
                                        : out << match.name;
     print_score(out << ' ' << ++rank << ' ', match.score);
-    out << std::string_view(" mrmpi\n");
+    out << end.view();
   }
 }
 
