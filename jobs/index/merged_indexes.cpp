@@ -108,7 +108,9 @@ class MergedIndexes::Mapper final : public compact::Contents::Reader {
 
 void MergedIndexes::claim(Arguments& inputs, const Wishes& wishes, Settings& settings) {
   has_positions_ = wishes.has_positions;
-  const auto earlier = std::ranges::stable_partition(inputs, std::not_fn(is_earlier_index));
+  const auto first =
+      std::stable_partition(inputs.begin(), inputs.end(), std::not_fn(is_earlier_index));
+  const std::span earlier(first, inputs.end());
   if (!wishes.sources.empty() && (earlier.size() != 1 || !fs::is_directory(wishes.sources)))
     throw UsageError("--sources names the folder that one earlier index's files have moved to");
   for (const std::string& input : earlier) {
@@ -124,7 +126,7 @@ void MergedIndexes::claim(Arguments& inputs, const Wishes& wishes, Settings& set
     indexes_.push_back({result, compact::Facts(result), root});
     judge(indexes_.back(), wishes, inputs.size() == 1, settings);
   }
-  inputs.erase(earlier.begin(), earlier.end());
+  inputs.erase(first, inputs.end());
   if (!empty()) settings.job_bytes += compact::Contents::kMappedBytes;
   for (std::uint32_t number = 0; number < indexes_.size(); ++number)
     plan(indexes_[number], number, settings);

@@ -22,7 +22,8 @@ inline void narrow(Hits& hits, Matcher& child, Role role, Score floor) {
     const Score sum = hits.scores[i] + std::max(more[i], 0.0);
     hits.places[kept] = hits.places[i];
     hits.scores[kept] = sum;
-    kept += static_cast<std::size_t>((more[i] >= least) & (more[i] <= most) & (sum >= floor));
+    const Score own = more[i];
+    kept += static_cast<std::size_t>((own >= least) & (own <= most) & (sum >= floor));
   }
   hits.size = kept;
 }

@@ -16,7 +16,7 @@ namespace {
 using namespace mrmpi;
 using namespace mrmpi::compact;
 
-void read_postings(const Entry& entry, Layout layout) {
+void read_postings(const Entry& entry, compact::Layout layout) {
   const Chunk chunk(entry, layout, UINT64_MAX);
   const PostingList list({&chunk, 1}, layout);
   PostingCursor cursor(list);
