@@ -37,7 +37,6 @@ class MergedIndexes::Mapper final : public compact::Contents::Reader {
          IndexEmitter& out)
       : index_(range.index),
         has_positions_(merged.has_positions_),
-
         numbering_(numbering),
         out_(out),
         pairs_(has_positions_),

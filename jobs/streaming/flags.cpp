@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 
+#include "base/valued_option.hpp"
 #include "mrmpi/detail/error.hpp"
 
 namespace mrmpi::streaming {
@@ -87,27 +88,24 @@ bool names_class(std::string_view name, std::string_view simple) {
 }
 
 Options Flags::options() {
-  const auto flag = [](const char* name, const char* value, Option::Target target,
-                       const char* help) {
-    return Option{.name = name, .target = target, .help = help, .value_name = value};
-  };
   return {
-      flag("--input", "PATH,...", &inputs, "An INPUT; can be repeated"),
-      flag("--output", "DIR", &output, "OUTPUT"),
-      flag("--mapper", "COMMAND", &mapper, "Reads lines, and writes key<TAB>value; has no shell"),
-      flag("--combiner", "COMMAND", &combiner, "Condenses a mapper's sorted output"),
-      flag("--reducer", "COMMAND", &reducer, "Reads a part's sorted lines; or NONE, or aggregate"),
-      flag("--numReduceTasks", "N", &reduce_tasks, "The same as --reducers"),
-      flag("--partitioner", "CLASS", &partitioner, "HashPartitioner or KeyFieldBasedPartitioner"),
-      flag("--inputformat", "CLASS", &input_format,
-           "TextInputFormat, or KeyValueText-, NLine- or CombineTextInputFormat"),
-      flag("--inputreader", "SPEC", &input_reader, "StreamXmlRecord,begin=TEXT,end=TEXT"),
-      flag("--outputformat", "CLASS", &output_format, "TextOutputFormat or NullOutputFormat"),
-      flag("--file", "FILE", &single_files, "Put it in the commands' working folder"),
-      flag("--files", "FILE[#NAME],...", &file_lists, "The same, for several"),
-      flag("--archives", "FILE[#NAME],...", &archive_lists, "The same, unpacked"),
-      flag("--cmdenv", "NAME=VALUE", &environment, "Set a variable for the commands"),
-      flag("-D", "NAME=VALUE", &definitions, "Set a Hadoop property, or one of your own"),
+      valued("--input", "PATH,...", &inputs, "An INPUT; can be repeated"),
+      valued("--output", "DIR", &output, "OUTPUT"),
+      valued("--mapper", "COMMAND", &mapper, "Reads lines, and writes key<TAB>value; has no shell"),
+      valued("--combiner", "COMMAND", &combiner, "Condenses a mapper's sorted output"),
+      valued("--reducer", "COMMAND", &reducer,
+             "Reads a part's sorted lines; or NONE, or aggregate"),
+      valued("--numReduceTasks", "N", &reduce_tasks, "The same as --reducers"),
+      valued("--partitioner", "CLASS", &partitioner, "HashPartitioner or KeyFieldBasedPartitioner"),
+      valued("--inputformat", "CLASS", &input_format,
+             "TextInputFormat, or KeyValueText-, NLine- or CombineTextInputFormat"),
+      valued("--inputreader", "SPEC", &input_reader, "StreamXmlRecord,begin=TEXT,end=TEXT"),
+      valued("--outputformat", "CLASS", &output_format, "TextOutputFormat or NullOutputFormat"),
+      valued("--file", "FILE", &single_files, "Put it in the commands' working folder"),
+      valued("--files", "FILE[#NAME],...", &file_lists, "The same, for several"),
+      valued("--archives", "FILE[#NAME],...", &archive_lists, "The same, unpacked"),
+      valued("--cmdenv", "NAME=VALUE", &environment, "Set a variable for the commands"),
+      valued("-D", "NAME=VALUE", &definitions, "Set a Hadoop property, or one of your own"),
       {.name = "--verbose",
        .target = &verbose,
        .help = "Pass on what the commands write to stderr",

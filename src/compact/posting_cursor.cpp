@@ -1,8 +1,9 @@
 #include "compact/posting_cursor.hpp"
-#include "compact/vector_code.hpp"
 
 #include <numeric>
 #include <utility>
+
+#include "compact/vector_code.hpp"
 
 namespace mrmpi::compact {
 

@@ -254,7 +254,6 @@ class ChainRunner {
     world_.on_root([&] {
       manifest_.properties = settings_.back().properties;
       manifest_.properties["input_root"] = source_->files().root();
-
       sink.describe(std::move(slices), manifest_);
     });
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/number.hpp"
+#include "base/valued_option.hpp"
 #include "cluster/launch.hpp"
 #include "mrmpi/detail/error.hpp"
 #include "result/hdf5.hpp"
@@ -46,10 +47,6 @@ void check_hdf5(const Config& config) {
 }  // namespace
 
 Options JobOptions::options() {
-  const auto valued = [](const char* name, const char* value, Option::Target target,
-                         const char* help) {
-    return Option{.name = name, .target = target, .help = help, .value_name = value};
-  };
   InputOptions& input = config_.input;
   return {
       valued("--exclude", "GLOB", &input.exclude,

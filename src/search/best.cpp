@@ -68,8 +68,8 @@ std::vector<Ranked> Best::rank_by_name() {
     ranked.push_back({each.lo, std::bit_cast<Score>(each.hi), name});
   }
   // Only now do the copies stay where they are.
-  for (compact::ByteReader in(names_.view()); Ranked & each : ranked)
-    each.name = in.bytes(each.name.size());
+  compact::ByteReader in(names_.view());
+  for (Ranked& each : ranked) each.name = in.bytes(each.name.size());
   for (auto first = ranked.begin(), end = first; first != ranked.end(); first = end) {
     while (++end != ranked.end() && end->score == first->score) {
     }

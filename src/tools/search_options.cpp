@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/number.hpp"
+#include "base/valued_option.hpp"
 
 namespace mrmpi::search {
 
@@ -25,10 +26,6 @@ void insist(bool holds, const std::string& message) {
 }  // namespace
 
 Options SearchOptions::declare() {
-  const auto valued = [](const char* name, const char* value, Option::Target target,
-                         const char* help) {
-    return Option{.name = name, .target = target, .help = help, .value_name = value};
-  };
   return {
       valued("--top", "N", &top_, "Documents for each query (default: 10; with --queries 1000)"),
       {"--k1", &bm25.k1, "BM25: how much repeats of a word count"},

@@ -84,6 +84,14 @@ TEST_CASE("a checkpoint that is damaged or out of date is redone, and the job sa
   CHECK(counter(job.out, "map_input_records") == occurrences(job.text, "\n"));
 }
 
+TEST_CASE("positions stay in order when other ranks redo the first of a file's splits") {
+  const Indexing job(3'000'000);
+  CHECK(job.run(0, kCheckpoint, fault("pwrite 1 stop part-r-")).status == 75);
+  flip_bit(find_file(job, "map-0"));
+  job.check_finished(job.run(3, kCheckpoint));
+  CHECK(counter(job.out, "bytes_read") < job.text.size() / 2);
+}
+
 TEST_CASE("a stop is status 1 if nothing new is kept, so that requeuing can't loop") {
   const Indexing job(400'000);
   CHECK(job.run(0, {}, fault("pread 14 stop /input")).status == 1);
