@@ -17,7 +17,8 @@ bool is_place(std::string_view name, std::string_view file, std::uint64_t place)
 
 TextMapper::TextMapper(Rules rules, const Numbering& numbering)
     : rules_(std::move(rules)), numbering_(numbering), pairs_(rules_.has_positions) {
-  terms_.reserve(kBatchTerms);
+  terms_.resize(kBatchTerms);
+  term_text_.resize(kBatchBytes + kPadding);
   if (rules_.stores_text) sheet_.emplace();
 }
 
@@ -72,37 +73,48 @@ void TextMapper::finish_split(IndexEmitter& out) {
 }
 
 void TextMapper::add_terms(const Text& text, IndexEmitter& out) {
+  // Stores of bytes could be to any member, so the loop keeps its state in locals.
+  Term* term = terms_.data() + term_count_;
+  std::uint32_t end = term_count_ == 0 ? 0 : term[-1].end;
+  std::uint64_t base = words_ - origin_.words;
   for (const Word& word : text.words) {
-    if (terms_.size() == kBatchTerms || term_text_.size() >= kBatchBytes) [[unlikely]] {
-      emit_terms(out);
-      if (words_ + word.position > compact::kMostWords)
-        compact::refuse_long_document(text.document);
-      origin_.words = static_cast<std::uint32_t>(words_ + word.position);
+    if (term == terms_.data() + kBatchTerms || end + word.text.size() > kBatchBytes) [[unlikely]] {
+      term_count_ = static_cast<std::size_t>(term - terms_.data());
+      start_batch(text, word, out);
+      term = terms_.data();
+      end = 0;
+      base = words_ - origin_.words;
     }
-    const std::size_t start = term_text_.size();
-    copy_padded<32>(word.text, term_text_.resize(start + word.text.size()) + start);
-    terms_.push_back({static_cast<std::uint32_t>(start + word.text.size()),
-                      static_cast<std::uint32_t>(words_ + word.position - origin_.words)});
+    copy_padded<32>(word.text, term_text_.data() + end);
+    end += static_cast<std::uint32_t>(word.text.size());
+    *term++ = {end, static_cast<std::uint32_t>(base + word.position)};
   }
+  term_count_ = static_cast<std::size_t>(term - terms_.data());
   words_ += text.words.passed();
   if (words_ > compact::kMostWords) compact::refuse_long_document(text.document);
 }
 
+void TextMapper::start_batch(const Text& text, const Word& first, IndexEmitter& out) {
+  emit_terms(out);
+  if (words_ + first.position > compact::kMostWords) compact::refuse_long_document(text.document);
+  origin_.words = static_cast<std::uint32_t>(words_ + first.position);
+  term_text_.resize(std::max(kBatchBytes, first.text.size()) + kPadding);
+}
+
 void TextMapper::emit_terms(IndexEmitter& out) {
-  length_ += terms_.size();
+  const std::span terms(terms_.data(), std::exchange(term_count_, 0));
+  length_ += terms.size();
   // A file's length isn't known to one split.
   const std::uint8_t length = rules_.has_files_as_documents ? 0 : compact::length_code(length_);
   const std::uint32_t mask = rules_.has_positions ? UINT32_MAX : 0;
   const std::uint64_t base =
-      pairs_.prepare(origin_, ordinal_, length, terms_.empty() ? 0 : terms_.back().position & mask);
-  const char* const text = term_text_.view().data();
+      pairs_.prepare(origin_, ordinal_, length, terms.empty() ? 0 : terms.back().position & mask);
+  const char* const text = term_text_.data();
   std::uint32_t start = 0;
-  for (const Term term : terms_) {
+  for (const Term term : terms) {
     out.emit(PaddedView(text + start, term.end - start), base + (term.position & mask));
     start = term.end;
   }
-  terms_.clear();
-  term_text_.clear();
 }
 
 void TextMapper::end_document(PaddedView name, std::uint64_t place, bool is_named,

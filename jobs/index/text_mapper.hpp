@@ -42,6 +42,7 @@ class TextMapper {
 
   void add_source(const InputFile& file);
   void add_terms(const Text& text, IndexEmitter& out);
+  void start_batch(const Text& text, const Word& first, IndexEmitter& out);
   void emit_terms(IndexEmitter& out);
   void end_document(PaddedView name, std::uint64_t place, bool is_named, IndexEmitter& out);
   void store(std::string_view text, compact::TextStart start);
@@ -58,8 +59,10 @@ class TextMapper {
   /// emitted.
   std::uint64_t words_ = 0;
   std::uint64_t length_ = 0;
+  /// The batch is the first `term_count_` of these.
   std::vector<Term> terms_;
-  PaddedString term_text_;
+  std::size_t term_count_ = 0;
+  std::vector<char> term_text_;
 
   std::optional<compact::SheetWriter> sheet_;
   Origin sheet_origin_;

@@ -12,42 +12,50 @@
 
 namespace mrmpi {
 
-/// Up to 31 bytes, then zeros, and their count in the last byte: copied and compared as 4 numbers.
-class ShortText {
+/// Up to kBytes - 1 bytes, then zeros, and their count in the last byte: copied and compared as a
+/// few numbers.
+template <std::size_t kBytes>
+class FixedText {
  public:
-  static constexpr std::size_t kCapacity = 31;
+  static constexpr std::size_t kCapacity = kBytes - 1;
 
-  ShortText() = default;
+  FixedText() = default;
   /// Takes the first kCapacity bytes.
-  explicit ShortText(PaddedView text) {
+  explicit FixedText(PaddedView text) {
     const std::size_t size = std::min(text.size(), kCapacity);
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       parts_[i] =
           load<std::uint64_t>(text.data() + 8 * i) & leading_ones<std::uint64_t>(size, 8 * i);
     }
-    parts_[3] |= std::uint64_t{size} << 56;
+    parts_.back() |= std::uint64_t{size} << 56;
   }
 
   [[nodiscard]] const char* data() const { return reinterpret_cast<const char*>(parts_.data()); }
-  [[nodiscard]] std::size_t size() const { return parts_[3] >> 56; }
+  [[nodiscard]] std::size_t size() const { return parts_.back() >> 56; }
   /// Use its high bits.
   [[nodiscard]] std::uint64_t hash() const {
-    return parts_[0] * 0x9e3779b97f4a7c15 + parts_[1] * 0xc2b2ae3d27d4eb4f +
-           parts_[2] * 0xd6e8feb86659fd93 + parts_[3] * 0xa0761d6478bd642f;
+    constexpr std::array<std::uint64_t, 4> kFactors = {0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f,
+                                                       0xd6e8feb86659fd93, 0xa0761d6478bd642f};
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < parts_.size(); ++i) sum += parts_[i] * kFactors[i];
+    return sum;
   }
-  bool operator==(const ShortText& other) const {
+  bool operator==(const FixedText& other) const {
     std::uint64_t difference = 0;
     for (std::size_t i = 0; i < parts_.size(); ++i) difference |= parts_[i] ^ other.parts_[i];
     return difference == 0;
   }
 
  private:
-  std::array<std::uint64_t, 4> parts_{};
+  std::array<std::uint64_t, kBytes / 8> parts_{};
 };
+
+using TinyText = FixedText<16>;
+using ShortText = FixedText<32>;
 
 /// Remembers a function of short texts that aren't empty. Each has a home slot, which the latest
 /// comer takes, and a second beside it. The table starts small, and grows while it is missed often.
-template <class Value>
+template <class Key, class Value>
 class Memo {
  public:
   explicit Memo(std::uint64_t memory_bytes)
@@ -56,10 +64,10 @@ class Memo {
     start_over(kFirstSlots);
   }
 
-  void prefetch(const ShortText& key) const { mrmpi::prefetch(&slots_[key.hash() >> shift_]); }
+  void prefetch(const Key& key) const { mrmpi::prefetch(&slots_[key.hash() >> shift_]); }
 
   template <class Compute>
-  Value get(const ShortText& key, Compute compute) {
+  Value get(const Key& key, Compute compute) {
     const std::size_t home = key.hash() >> shift_;
     Slot& slot = slots_[home];
     if (slot.key == key) [[likely]] {
@@ -84,8 +92,8 @@ class Memo {
   static constexpr std::size_t kMostSlots = 1 << 19;
 
   /// One of zeros is empty.
-  struct alignas(64) Slot {
-    ShortText key;
+  struct alignas(2 * sizeof(Key)) Slot {
+    Key key;
     Value value;
   };
 

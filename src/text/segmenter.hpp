@@ -43,7 +43,7 @@ class Segmenter {
   bool folds_;
   WordBreaker icu_{folds_};
   SimpleWords simple_{icu_};
-  Memo<EdgeBits> memo_;
+  Memo<ShortText, EdgeBits> memo_;
   OffsetBuffer chunk_edges_;
   OffsetBuffer mixed_ends_;
   std::vector<std::uint32_t> unfolded_;

@@ -10,7 +10,9 @@ TermFilter::TermFilter(const TokenRules& rules, std::uint64_t memory_bytes)
     : folds_(rules.tokens == "unicode" && rules.folds),
       lowers_(rules.letter_case == "lower"),
       language_(folds_ ? rules.stem : ""),
-      memo_(memory_bytes),
+      tiny_memo_(memory_bytes / 2),
+      short_memo_(memory_bytes / 2),
+      tiny_terms_(kWindowBytes + kPadding / sizeof(TinyText)),
       short_terms_(kWindowBytes + kPadding / sizeof(ShortText)) {
   if (!rules.stem.empty() && rules.stems) stemmer_.emplace(rules.stem);
   for (std::size_t start = 0, end = 0; start < rules.stopwords.size(); start = end + 1) {
@@ -29,27 +31,38 @@ std::string_view TermFilter::stopword_at(std::uint32_t start) const {
   return std::string_view(stopword_text_).substr(start, stopword_text_.find('\n', start) - start);
 }
 
-inline PaddedView TermFilter::recall(PaddedView word, ShortText& held) {
-  if (word.size() < ShortText::kCapacity) {
-    held = memo_.get(held, [&] { return ShortText(term_of(word)); });
+// A full FixedText may have been cut short, be it a word or its term.
+
+inline PaddedView TermFilter::recall(PaddedView word, std::size_t i) {
+  if (word.size() < TinyText::kCapacity) [[likely]] {
+    const TinyText& term = tiny_terms_[i] =
+        tiny_memo_.get(TinyText(word), [&] { return TinyText(term_of(word)); });
+    if (term.size() < TinyText::kCapacity) [[likely]] {
+      return {term.data(), term.size()};
+    }
   }
-  // A full ShortText may have been cut short, be it the word or its term.
-  if (held.size() < ShortText::kCapacity) [[likely]] {
-    return {held.data(), held.size()};
+  return recall_longer(word, i);
+}
+
+PaddedView TermFilter::recall_longer(PaddedView word, std::size_t i) {
+  if (word.size() < ShortText::kCapacity) {
+    const ShortText& term = short_terms_[i] =
+        short_memo_.get(ShortText(word), [&] { return ShortText(term_of(word)); });
+    if (term.size() < ShortText::kCapacity) return {term.data(), term.size()};
   }
   return word.size() > kLongestTermBytes ? word : long_terms_.emplace_back(term_of(word)).view();
 }
 
 std::span<Word> TermFilter::apply(std::span<Word> words) {
   long_terms_.clear();
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    short_terms_[i] = ShortText(words[i].text);
-    memo_.prefetch(short_terms_[i]);
+  for (const Word& word : words) {
+    word.text.size() < TinyText::kCapacity ? tiny_memo_.prefetch(TinyText(word.text))
+                                           : short_memo_.prefetch(ShortText(word.text));
   }
   std::size_t kept = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const Word word = words[i];
-    const PaddedView term = recall(word.text, short_terms_[i]);
+    const PaddedView term = recall(word.text, i);
     words[kept] = {term, word.offset, word.position};
     kept += static_cast<std::size_t>(!term.empty());
   }
@@ -61,7 +74,7 @@ std::span<Word> TermFilter::apply(std::span<Word> words, Offsets numbers) {
   bool any_is_empty = false;
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     PaddedView& text = words[numbers[i]].text;
-    text = recall(text, short_terms_[i] = ShortText(text));
+    text = recall(text, i);
     any_is_empty = any_is_empty || text.empty();
   }
   if (!any_is_empty) return words;

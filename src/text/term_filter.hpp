@@ -35,8 +35,9 @@ class TermFilter {
   [[nodiscard]] std::string spelling_of(std::string_view word) const;
   /// Empty for a stop word.
   PaddedView term_of(PaddedView word);
-  /// term_of(), through the memo. `held` comes with the word, and may keep the term.
-  PaddedView recall(PaddedView word, ShortText& held);
+  /// term_of(), through a memo, for the window's word i.
+  PaddedView recall(PaddedView word, std::size_t i);
+  PaddedView recall_longer(PaddedView word, std::size_t i);
 
   bool folds_;
   bool lowers_;
@@ -46,7 +47,11 @@ class TermFilter {
   std::vector<std::uint32_t> stopwords_;
   std::size_t longest_stopword_ = 0;
   std::optional<Stemmer> stemmer_;
-  Memo<ShortText> memo_;
+  /// Most words and their terms are tiny, and so take half the cache.
+  Memo<TinyText, TinyText> tiny_memo_;
+  Memo<ShortText, ShortText> short_memo_;
+  /// Where the window's terms are kept.
+  std::vector<TinyText> tiny_terms_;
   std::vector<ShortText> short_terms_;
   std::deque<PaddedString> long_terms_;
   PaddedString term_;
