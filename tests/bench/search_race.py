@@ -71,8 +71,8 @@ def print_row(work: str, ours: float, theirs: float, result: str) -> None:
 
 def race_indexing(options: argparse.Namespace, lucene: list[object], work: Path) -> None:
     """Leaves the indexes with positions in `work`."""
-    for kind, flags in (("counts", ["--no-positions"]), ("positions", [])):
-        label = "with positions" if kind == "positions" else "without positions"
+    for kind, label in (("counts", "without positions"), ("positions", "with positions")):
+        flags = ["--no-positions"] if kind == "counts" else []
         shutil.rmtree(work / "theirs", ignore_errors=True)
         theirs = run(*lucene, "index", options.corpus, work / "theirs", kind)[0]
         ours = statistics.median(
