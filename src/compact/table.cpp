@@ -41,7 +41,7 @@ void Table::fail(std::string_view bytes) const {
 ByteReader Table::page(std::uint64_t number) const {
   const std::uint64_t begin = page_offset(number);
   const std::uint64_t end = page_offset(number + 1);
-  if (end > bytes_.size() || begin > end || end - begin < 4) fail({offsets_ + 8 * number, 0});
+  if (end > bytes_.size() || begin > end || end - begin < 4) fail({offsets_ + 8 * number, 16});
   const PaddedView bytes = bytes_.substr(begin, end - begin - 4);
   if (checksum(bytes, static_cast<std::uint32_t>(number)) != load<std::uint32_t>(bytes.end()))
     fail(bytes);

@@ -29,6 +29,7 @@ std::string with_straight_apostrophes(std::string_view text) {
 
 Query joined_words(Kind kind, std::vector<Term> terms) {
   std::vector<Query> each;
+  each.reserve(terms.size());
   for (Term& term : terms) each.push_back({Kind::word, {std::move(term)}});
   return join(kind, std::move(each));
 }
@@ -59,7 +60,7 @@ std::vector<Term> Analyzer::Splitter::terms_of(std::string_view text) {
   return terms;
 }
 
-Analyzer::Analyzer(TokenRules rules, bool has_positions)
+Analyzer::Analyzer(const TokenRules& rules, bool has_positions)
     : has_spellings_(rules.tokens != "unicode" || rules.letter_case != "lower" || !rules.folds),
       has_positions_(has_positions),
       has_stems_(!rules.stem.empty()),

@@ -17,7 +17,7 @@ namespace mrmpi::search {
 class Analyzer {
  public:
   /// The rules that the index was built with.
-  Analyzer(TokenRules rules, bool has_positions);
+  Analyzer(const TokenRules& rules, bool has_positions);
 
   /// Its words, joined by `any` or `all`.
   Query words(std::string_view text, Query::Kind kind = Query::Kind::any);

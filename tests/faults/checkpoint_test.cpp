@@ -119,7 +119,8 @@ TEST_CASE("a chain and a map-only run continue too") {
   CHECK(test_jobs(2, command(job.out), {"FAULT=" + what}).status == 75);
   REQUIRE(test_jobs(3, command(job.out)).status == 0);
   CHECK((joined(job.out) == joined(job.dir / "straight")));
-  CHECK(counter(job.out, "bytes_read") < counter(job.dir / "straight", "bytes_read") * 3 / 4);
+  // Only the rank that meets the fault is sure to have got anywhere.
+  CHECK(counter(job.out, "bytes_read") < counter(job.dir / "straight", "bytes_read") * 17 / 20);
 }
 
 TEST_CASE("a job whose input keeps changing isn't requeued for ever") {
