@@ -64,9 +64,9 @@ add_dependencies(mrmpi_main mrmpi_engine)
 # Much of a job's inner loop is in headers, and CMake doesn't optimise unless given a build type.
 target_compile_options(mrmpi_main INTERFACE $<$<CONFIG:>:-O3>)
 
-file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp)
+file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp jobs/dedup/*.cpp)
 add_executable(mrmpi ${job_sources})
-target_link_libraries(mrmpi PRIVATE mrmpi::main layer_genrecount layer_index layer_streaming)
+target_link_libraries(mrmpi PRIVATE mrmpi::main external::xxhash layer_genrecount layer_index layer_streaming)
 
 if(TARGET HDF5::HDF5)
   add_layer(src/hdf5 ON result USES HDF5::HDF5)

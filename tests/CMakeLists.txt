@@ -21,6 +21,11 @@ file(GLOB job_sources CONFIGURE_DEPENDS programs/*.cpp)
 add_executable(test_jobs ${job_sources})
 target_link_libraries(test_jobs PRIVATE mrmpi::main layer_index mrmpi_internals)
 
+file(GLOB recipe_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/recipes/*.cpp)
+list(FILTER recipe_sources EXCLUDE REGEX "_test\\.cpp$")
+add_executable(recipes ${recipe_sources})
+target_link_libraries(recipes PRIVATE mrmpi::main)
+
 # The tests that CI runs again under the sanitizers have the label `sanitize`. This builds them.
 add_custom_target(sanitize_suite)
 set(unsanitized_areas commands engine faults package)

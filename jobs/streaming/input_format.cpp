@@ -1,8 +1,7 @@
 #include "streaming/input_format.hpp"
+#include "mrmpi/detail/text_buffer.hpp"
 
 #include <fmt/format.h>
-
-#include "mrmpi/detail/decimal.hpp"
 
 namespace mrmpi::streaming {
 

@@ -21,7 +21,7 @@ std::uint32_t PairCodec::part_of_encoded(PaddedView key, std::uint32_t parts) co
 Pair PairCodec::encode(Pair pair, std::uint32_t parts) {
   key_.clear();
   comparator.value().append_sort_key(pair.key, key_);
-  SavingArchive<Layout::plain>(key_).number(part_of(pair.key, parts));
+  SavingArchive<Layout::plain>(key_).number(total_order ? 0 : part_of(pair.key, parts));
   value_.clear();
   SavingArchive<Layout::plain>(value_).text(pair.key);
   value_.append(pair.value);

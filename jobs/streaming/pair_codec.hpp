@@ -19,6 +19,8 @@ class PairCodec {
   std::optional<KeyFields> comparator;
   /// Keys are offsets, which Hadoop hashes as numbers.
   bool offset_keys = false;
+  /// The engine chooses the parts, by ranges of keys.
+  bool total_order = false;
 
   /// The part of a job's key.
   [[nodiscard]] std::uint32_t part_of(PaddedView key, std::uint32_t parts) const;

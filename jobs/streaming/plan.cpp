@@ -136,8 +136,14 @@ void Plan::choose_order(Flags& flags) {
                                   ? fmt::format("-k1,{}", fields)
                                   : properties.text("mapreduce.partition.keypartitioner.options"),
                               separator);
+  } else if (names_class(partitioner, "TotalOrderPartitioner")) {
+    if (reducer.kind == Kind::aggregate) {
+      throw UsageError("aggregate takes no TotalOrderPartitioner; sort its result in a second job");
+    }
+    codec.total_order = true;
   } else if (!names_class(partitioner, "HashPartitioner")) {
-    refuse("-partitioner", "HashPartitioner or KeyFieldBasedPartitioner", partitioner);
+    refuse("-partitioner", "HashPartitioner, KeyFieldBasedPartitioner or TotalOrderPartitioner",
+           partitioner);
   }
 
   constexpr std::string_view kComparator = "mapreduce.job.output.key.comparator.class";

@@ -36,6 +36,7 @@ struct Plan {
   Role combiner;
   Role reducer;
   PairCodec codec;
+
   std::string output_separator;
   bool drops_output = false;
   ChildRules children;

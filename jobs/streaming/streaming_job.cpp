@@ -39,7 +39,9 @@ class StreamingJob final : public Job<std::string, std::string> {
     }
     setup.format.keeps_views = false;
     setup.format.text_keys = !aggregates && !plan.codec.comparator;
-    if (aggregates || plan.codec.comparator || plan.codec.partitioner) {
+    setup.total_order = plan.codec.total_order;
+    if (!plan.codec.total_order &&
+        (aggregates || plan.codec.comparator || plan.codec.partitioner)) {
       setup.partition_with([&plan, aggregates](PaddedView key, std::uint32_t parts) {
         return plan.codec.part_of_encoded(aggregates ? aggregate_name(key) : key, parts);
       });

@@ -152,14 +152,16 @@ void MapBuffer::partition(std::uint32_t first_new) {
   std::uint32_t* const chosen = table_.partitions() + first_new;
   if (!partitioned_) return std::fill(chosen, chosen + cells.size(), 0);
   std::ranges::transform(cells, new_keys_.begin(), text_of);
-  hash_keys({new_keys_.data(), cells.size()}, new_hashes_.data());
+  const bool chooses = partitions_.are_chosen_in_map();
+  if (chooses || format_.text_keys) hash_keys({new_keys_.data(), cells.size()}, new_hashes_.data());
 
   const std::uint32_t parts = partitions_.parts();
   for (std::size_t i = 0; i < cells.size(); ++i) {
     std::uint64_t partition = partitions_.side();
     if ((cells[i].tail & KeyCell::kSide) == 0) {
       partition = format_.partitioner ? format_.partitioner(new_keys_[i], parts)
-                                      : new_hashes_[i].part(parts);
+                  : chooses           ? new_hashes_[i].part(parts)
+                                      : 0;
       if (partition >= parts) {
         throw Error(
             fmt::format("the partitioner chose part {}, but there are only {}", partition, parts));

@@ -30,6 +30,29 @@ class HelpFormatter final : public CLI::Formatter {
   const Syntax& syntax_;
 };
 
+std::string value_name(const Option& option) {
+  if (!option.choices.empty()) return fmt::format("{}", fmt::join(option.choices, "|"));
+  if (!option.value_name.empty()) return option.value_name;
+  if (option.names_file) return "FILE";
+  const auto is_number = []<class T>(T* /*variable*/) { return std::is_arithmetic_v<T>; };
+  return std::visit(is_number, option.target) ? "N" : "TEXT";
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option) {
+  if (std::holds_alternative<bool*>(option.target))
+    return app.add_flag(option.name)->description(option.help);
+  const Arguments defaults = option.values();
+  const bool shows_default = !option.required && defaults.size() == 1 && !defaults[0].empty();
+  return app.add_option(option.name)
+      ->description(shows_default ? fmt::format("{} (default: {})", option.help, defaults[0])
+                                  : option.help)
+      ->type_name(value_name(option))
+      ->required(option.required)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+}  // namespace
+
 void assign(const Option& option, const std::string& text) {
   if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0) {
     throw UsageError(fmt::format("{} takes {}, not \"{}\"", option.name,
@@ -57,29 +80,6 @@ void assign(const Option& option, const std::string& text) {
       },
       option.target);
 }
-
-std::string value_name(const Option& option) {
-  if (!option.choices.empty()) return fmt::format("{}", fmt::join(option.choices, "|"));
-  if (!option.value_name.empty()) return option.value_name;
-  if (option.names_file) return "FILE";
-  const auto is_number = []<class T>(T* /*variable*/) { return std::is_arithmetic_v<T>; };
-  return std::visit(is_number, option.target) ? "N" : "TEXT";
-}
-
-CLI::Option* declare(CLI::App& app, const Option& option) {
-  if (std::holds_alternative<bool*>(option.target))
-    return app.add_flag(option.name)->description(option.help);
-  const Arguments defaults = option.values();
-  const bool shows_default = !option.required && defaults.size() == 1 && !defaults[0].empty();
-  return app.add_option(option.name)
-      ->description(shows_default ? fmt::format("{} (default: {})", option.help, defaults[0])
-                                  : option.help)
-      ->type_name(value_name(option))
-      ->required(option.required)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-}
-
-}  // namespace
 
 Parsed parse_arguments(const Syntax& syntax, const Arguments& arguments) {
   CLI::App app(syntax.summary, syntax.name);
@@ -114,13 +114,16 @@ Parsed parse_arguments(const Syntax& syntax, const Arguments& arguments) {
     }
   }
   if (dashes != arguments.end()) operands.insert(operands.end(), dashes + 1, arguments.end());
+  Parsed parsed = {std::move(operands), std::nullopt};
   for (const auto& [heading, options] : syntax.groups) {
     for (const Option& option : options) {
       if (declared[option.name]->get_group() != heading) continue;
       for (const std::string& text : declared[option.name]->results()) assign(option, text);
+      if (heading == syntax.groups[0].first)
+        parsed.given[option.name] = declared[option.name]->results();
     }
   }
-  return {operands, std::nullopt};
+  return parsed;
 }
 
 }  // namespace mrmpi

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,7 +25,12 @@ struct Parsed {
   Arguments operands;
   /// The text to print, if --help was given.
   std::optional<std::string> help;
+  /// By the name of an option of the first group: the values that it was given.
+  std::map<std::string, Arguments> given{};
 };
+
+/// Gives an option a value as the command line would. Throws UsageError.
+void assign(const Option& option, const std::string& text);
 
 /// Gives the options their values. Throws UsageError.
 Parsed parse_arguments(const Syntax& syntax, const Arguments& arguments);

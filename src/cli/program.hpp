@@ -11,6 +11,13 @@ namespace mrmpi {
 /// mrmpi_engine of a library that is loaded on first use, so that tools start without MPI.
 using Engine = ExitStatus(const std::string& program, const Arguments& arguments);
 
+struct Command;
+struct Outcome;
+
+/// The symbol mrmpi_test_engine, which runs a command any number of times, and throws if it fails.
+/// `sums` gets its steps' counters and totals.
+using TestEngine = void(const Command& command, const Arguments& arguments, Outcome& sums);
+
 /// The text of --help.
 std::string overview(const std::string& program);
 

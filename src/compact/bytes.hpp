@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "mrmpi/detail/varint.hpp"
+#include "mrmpi/detail/padded.hpp"
 
 namespace mrmpi::compact {
 

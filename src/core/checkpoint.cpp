@@ -21,7 +21,8 @@ std::string difference(const Identity& saved, const Identity& now) {
   return saved == now ? "" : "the options changed";
 }
 
-Checkpoint open_checkpoint(const fs::path& folder, const Identity& identity) {
+Checkpoint open_checkpoint(const fs::path& folder, const Identity& identity,
+                           const std::function<void()>& on_new) {
   const fs::path path = folder / "identity";
   Checkpoint checkpoint;
   if (fs::exists(path)) {
@@ -33,6 +34,7 @@ Checkpoint open_checkpoint(const fs::path& folder, const Identity& identity) {
       tell_user(fmt::format("the checkpoint can't be used, as {}; starting over", why));
   }
   if (!checkpoint.resumed) {
+    on_new();
     fs::remove_all(folder);
     make_folder(folder);
     write_sealed_file(path, pack(identity));

@@ -22,9 +22,9 @@ using Identity = std::map<std::string, std::uint64_t>;
 /// are seeded with the job's identity:
 ///
 ///     identity          the Identity
-///     R/map-N           the runs and facts of some splits, of which N is the first; see
-///     saved_map.hpp R/slice-P-S       vouches for slice S of partition P's files; see
-///     saved_parts.hpp
+///     finished          see finished_step.hpp
+///     R/map-N           the runs and facts of the splits from N on; see saved_map.hpp
+///     R/slice-P-S       vouches for slice S of partition P's files; see saved_parts.hpp
 ///
 /// R is the rank that wrote the file. So no folder gets very large, and no rank lists them all.
 struct Checkpoint {
@@ -58,8 +58,9 @@ struct Checkpoint {
 std::string difference(const Identity& saved, const Identity& now);
 
 /// Continues the checkpoint in `folder`. If it is damaged or has another identity, this says why
-/// and starts a new one.
-Checkpoint open_checkpoint(const std::filesystem::path& folder, const Identity& identity);
+/// and starts a new one. It calls `on_new` before it starts one.
+Checkpoint open_checkpoint(const std::filesystem::path& folder, const Identity& identity,
+                           const std::function<void()>& on_new);
 
 /// Whether the checkpoint in `folder`, if there is one, has any finished work.
 bool holds_work(const std::filesystem::path& folder);

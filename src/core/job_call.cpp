@@ -8,6 +8,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/totals.hpp"
 #include "mrmpi/detail/error.hpp"
 
 namespace mrmpi {
@@ -76,6 +77,7 @@ Counters call_job(Task& task, unsigned attempts, const std::function<void()>& wo
   for (task.attempt = 0;; ++task.attempt) {
     // The counters stay where they are, since the job may keep references to them.
     for (auto& [name, count] : task.counters) count = 0;
+    for (auto& [name, total] : task.totals) total = {};
     try {
       work();
       break;
@@ -92,7 +94,9 @@ Counters call_job(Task& task, unsigned attempts, const std::function<void()>& wo
     undo();
   }
   if (task.attempt > 0) tell_user("warning: a further attempt succeeded, after " + last_failure);
-  return task.counters;
+  Counters counters = task.counters;
+  for (const auto& [name, total] : task.totals) Totals::add_to(counters, name, total);
+  return counters;
 }
 
 }  // namespace mrmpi

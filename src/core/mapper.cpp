@@ -42,6 +42,7 @@ std::uint64_t Mapper::map(SplitReader& reader, SplitRange splits) {
   const Counters counted = call_job(
       *this, settings_.map_attempts, [&] { attempt_split(splits); }, [&] { abandon(); },
       [&] {
+        if (subject) return fmt::format("mapping the key \"{}\"", printable(subject(), 100));
         if (split.is_own()) return std::string("reading its own input");
         if (split.file.name.empty()) return std::string("opening it");
         return fmt::format("mapping {} at offset {}", printable(split.file.name), record_.offset);
@@ -73,6 +74,8 @@ std::uint64_t Mapper::speed() const {
 void Mapper::attempt_split(SplitRange splits) {
   const Clock::time_point start = Clock::now();
   split = {};
+  subject = nullptr;
+
   split = reader_->open(splits.begin);
   split.follows_last = has_unsealed_split_;
   time_taken_ -= Clock::now() - start;
@@ -87,6 +90,8 @@ void Mapper::attempt_split(SplitRange splits) {
   // A checksum may come after the last record that the job wanted.
   while (reader_->next()) poll();
   const SplitReader::End end = reader_->close();
+  split_bytes_ += end.kept_bytes;
+  if (end.kept_bytes > 0) merging_.poll(end.kept_bytes);
   buffered_.end = std::min(end.following, splits.end);
   facts_.counters["map_input_records"] += end.lines;
   facts_.counters["bytes_read"] += end.bytes_read;

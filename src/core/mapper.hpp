@@ -39,6 +39,7 @@ class Mapper final : private MapTask {
 
  private:
   bool refill() override;
+  std::uint32_t pace() override { return ticker_.fire(); }
   void skip(std::uint64_t offset, std::string_view fault) override;
 
   void attempt_split(SplitRange splits);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/process_identity.hpp"
+#include "base/totals.hpp"
 #include "cluster/world.hpp"
 #include "mrmpi/detail/archive.hpp"
 #include "mrmpi/detail/units.hpp"
@@ -17,12 +18,15 @@ namespace mrmpi {
 
 namespace {
 
+/// A rank's timeline ends after so many, since a loop may have any number.
+constexpr std::size_t kMostPhases = 500;
+
 struct Account {
   RankReport rank;
-  std::vector<StepReport> steps;
+
   std::vector<HeavyKey> heavy_keys;
 
-  auto packed() { return std::tie(rank, steps, heavy_keys); }
+  auto packed() { return std::tie(rank, heavy_keys); }
 };
 
 std::uint64_t peak_rss_bytes() {
@@ -37,8 +41,8 @@ Recorder::Recorder(World& world, bool quiet) : world_(world) {
   if (world.is_root() && !quiet) progress_.emplace();
 }
 
-void Recorder::begin_step(std::string name) {
-  steps_.push_back({std::move(name)});
+void Recorder::begin_step(StepReport next) {
+  steps_.push_back(std::move(next));
   for (const char* counter :
        {"map_input_records", "map_output_records", "combine_input_records",
         "combine_output_records", "spilled_records", "reduce_shuffle_bytes", "reduce_input_groups",
@@ -59,20 +63,26 @@ double Recorder::seconds() const {
 
 void Recorder::begin_phase(std::string_view name, std::uint64_t total_bytes) {
   end_phase();
-  phases_.push_back({std::string(name), seconds()});
+  phase_ = {std::string(name), seconds()};
   in_phase_ = true;
   set_total(total_bytes);
 }
 
 void Recorder::set_total(std::uint64_t total_bytes) {
-  if (progress_) progress_->begin(phases_.back().name, total_bytes);
+  if (progress_) progress_->begin(phase_.name, total_bytes);
   world_.watch_progress([this](std::uint64_t bytes) {
     if (progress_) progress_->update(bytes);
   });
 }
 
 void Recorder::end_phase() {
-  if (std::exchange(in_phase_, false)) phases_.back().end = seconds();
+  if (!std::exchange(in_phase_, false)) return;
+  phase_.end = seconds();
+  if (rank_.phases.size() < kMostPhases) {
+    rank_.phases.push_back(phase_);
+  } else {
+    rank_.later_seconds[phase_.name] += phase_.end - phase_.start;
+  }
 }
 
 void Recorder::warn(std::string_view message) {
@@ -80,39 +90,45 @@ void Recorder::warn(std::string_view message) {
   if (world_.is_root()) tell_user("warning: " + std::string(message));
 }
 
-void Recorder::pass_on_warnings(Counters& counters) {
+Counters Recorder::end_step(const Counters& counters) {
+  StepReport& report = step();
+  if (report.reads_files) {
+    rank_.bytes_read += report.counters["bytes_read"];
+    rank_.bytes_mapped += report.counters["bytes_mapped"];
+  }
+  if (report.writes_files) rank_.bytes_written += report.counters["bytes_written"];
+  rank_.spilled_bytes += report.counters["spilled_bytes"];
+
+  Counters all;
+  const std::vector<Counters> gathered = world_.gather_items<Counters>(
+      {counters, std::exchange(report.counters, {}), std::exchange(report.job_counters, {})});
+  const std::array sums = {&all, &report.counters, &report.job_counters};
+  for (std::size_t i = 0; i < gathered.size(); ++i)
+    add_counters(*sums[i % sums.size()], gathered[i]);
+  report.totals = Totals::take_from(report.job_counters);
+
   const auto is_warning = [](const auto& counter) {
     return counter.first.starts_with(kWarningMark);
   };
   std::set<std::string_view> topics;
-  for (const auto& counter : counters) {
+  for (const auto& counter : all) {
     if (!is_warning(counter) || counter.second == 0) continue;
     const std::string_view message = std::string_view(counter.first).substr(kWarningMark.size());
     if (topics.insert(message.substr(0, message.find(':'))).second) warn(printable(message));
   }
-  std::erase_if(counters, is_warning);
-  std::erase_if(step().job_counters, is_warning);
+  std::erase_if(all, is_warning);
+  std::erase_if(report.job_counters, is_warning);
+  return unpack<Counters>(world_.broadcast(pack(all)));
 }
 
 void Recorder::gather(Report& report) {
   end_phase();
-  RankReport rank = {.host = this_process().host,
-                     .bytes_read = steps_.front().counters["bytes_read"],
-                     .bytes_mapped = steps_.front().counters["bytes_mapped"],
-                     .bytes_written = steps_.back().counters["bytes_written"],
-                     .peak_rss_bytes = peak_rss_bytes(),
-                     .phases = phases_};
-  for (StepReport& each : steps_) {
-    rank.spilled_bytes += each.counters["spilled_bytes"];
-    report.steps.push_back({each.name});
-  }
+  rank_.host = this_process().host;
+  rank_.peak_rss_bytes = peak_rss_bytes();
+  report.steps = steps_;
   HeavyKeys heaviest;
-  for (Account& account : world_.gather_items<Account>({{rank, steps_, heavy_keys.keys()}})) {
+  for (Account& account : world_.gather_items<Account>({{rank_, heavy_keys.keys()}})) {
     report.ranks.push_back(std::move(account.rank));
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-      add_counters(report.steps[i].counters, account.steps[i].counters);
-      add_counters(report.steps[i].job_counters, account.steps[i].job_counters);
-    }
     for (const HeavyKey& key : account.heavy_keys) heaviest.add(key.key, key.values);
   }
   report.heaviest_keys = heaviest.keys();

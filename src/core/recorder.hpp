@@ -20,7 +20,9 @@ class Recorder {
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
 
-  void begin_step(std::string name);
+  /// `next` has no counts yet.
+  void begin_step(StepReport next);
+  void forget_steps() { steps_.clear(); }
   /// This rank's counts for the present step.
   StepReport& step() { return steps_.back(); }
 
@@ -33,9 +35,10 @@ class Recorder {
   void end_phase();
   /// Rank 0 prints it, quiet or not.
   void warn(std::string_view message);
-  /// Prints what the job gave to Context::warn, and takes that out of its `counters` and the
-  /// step's.
-  void pass_on_warnings(Counters& counters);
+  /// Collective. Sums the step's counts on rank 0. `counters` are this rank's share of the job's,
+  /// work from a checkpoint included. All ranks get their sums, without what the job gave to
+  /// Context::warn, which is printed.
+  Counters end_step(const Counters& counters);
 
   /// Collective. Adds all ranks' accounts to rank 0's `report`.
   void gather(Report& report);
@@ -49,7 +52,9 @@ class Recorder {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::optional<Progress> progress_;
   std::vector<StepReport> steps_;
-  std::vector<PhaseTime> phases_;
+  RankReport rank_;
+  PhaseTime phase_;
+
   bool in_phase_ = false;
 };
 

@@ -30,7 +30,7 @@ void Reducer::reduce(Slice slice, const SlicePlan& plan,
   };
   open();
 
-  for (std::uint32_t partition = partitions.of(slice.begin.key);
+  for (std::uint32_t partition = partitions.holding(slice.begin.key);
        std::max(slice.begin, start_of(partitions, partition)) < slice.end; ++partition) {
     if (finished_[partition]) continue;
     const auto [first, count] = plan.slices_of(partitions, partition);
@@ -39,7 +39,12 @@ void Reducer::reduce(Slice slice, const SlicePlan& plan,
     std::uint64_t keys_before = 0;
     const auto work = [&] {
       groups->watch_keys(nullptr);
-      groups->enter(partition);
+      if (partitions.need_cuts()) {
+        const Place next = start_of(partitions, partition + 1);
+        groups->enter(partitions.start(partition), next < slice.end ? next.key : "");
+      } else {
+        groups->enter(partition);
+      }
       keys_before = groups->keys_passed();
       reduce_partition(slice, *groups, written);
     };

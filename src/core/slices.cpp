@@ -25,7 +25,7 @@ std::vector<std::uint64_t> weigh_partitions(const World& world, std::span<const 
   std::vector<std::uint64_t> weights(rules.partitions.end());
   for (const Run& run : runs) {
     for (const Mark& mark : run.marks) {
-      weights[rules.partitions.of(mark.key)] += mark.weight;
+      weights[rules.partitions.holding(mark.key)] += mark.weight;
     }
   }
   world.sum(weights);

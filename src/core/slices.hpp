@@ -40,7 +40,7 @@ SlicePlan plan_slices(World& world, std::span<const Run> runs, const SliceRules&
 
 /// The place before all of a partition's records.
 inline Place start_of(Partitions partitions, std::uint32_t partition) {
-  return {.key = partitions.prefix(partition), .subkey = {}};
+  return {.key = partitions.start(partition), .subkey = {}};
 }
 
 }  // namespace mrmpi

@@ -49,6 +49,8 @@ class SplitReader {
     std::uint64_t blank_lines = 0;
     /// From disk.
     std::uint64_t bytes_read = 0;
+    /// Of a split that has no blocks: the bytes of its kept pairs.
+    std::uint64_t kept_bytes = 0;
   };
 
   virtual ~SplitReader() = default;
@@ -86,8 +88,8 @@ class Source {
                                                             std::function<void()> poll) const = 0;
   /// What the source and a reader take of --memory, beside the records.
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
-  /// A hash that changes when the input does.
-  [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
+  /// A hash that changes when input from outside the command does.
+  [[nodiscard]] virtual std::uint64_t fingerprint() const { return 0; }
 };
 
 }  // namespace mrmpi

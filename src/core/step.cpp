@@ -10,6 +10,7 @@
 #include "core/reducer.hpp"
 #include "core/saved_map.hpp"
 #include "core/saved_parts.hpp"
+#include "core/total_order.hpp"
 
 namespace mrmpi {
 
@@ -92,7 +93,7 @@ void warn_of_damage(Recorder& recorder, std::uint64_t count, const char* what) {
 
 }  // namespace
 
-StepResult run_step(World& world, Recorder& recorder, const Step& step, PageStore& store,
+StepResult run_step(World& world, Recorder& recorder, Step step, PageStore& store,
                     const std::function<void(const MapFacts&)>& on_mapped) {
   const bool resumes = step.checkpoint != nullptr && step.checkpoint->resumed;
   SavedParts parts;
@@ -118,7 +119,12 @@ StepResult run_step(World& world, Recorder& recorder, const Step& step, PageStor
     const Merging merging = {step.settings.format, step.partitions, runs, budget.merge_bytes,
                              [&](std::uint64_t bytes) { world.poll(bytes); }};
     recorder.begin_phase("exchange");
-    condense(world, merging, budget.most_runs, parts.finished);
+    const bool needs_cuts = step.partitions.need_cuts();
+    condense(world, merging, budget.most_runs,
+             needs_cuts ? std::vector(parts.finished.size(), false) : parts.finished);
+    const std::vector<std::string> cuts =
+        needs_cuts ? choose_cuts(world, runs.all(), step.partitions) : std::vector<std::string>();
+    step.partitions.set_cuts(cuts);
     const Slicing slicing = std::min(step.settings.slicing, step.sink.finest_slicing());
     const PairFormat& format = step.settings.format;
     const std::vector<double> speeds = measure_speeds(world, speed);

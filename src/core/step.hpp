@@ -35,7 +35,7 @@ struct StepResult {
 /// Collective. Maps the source, exchanges the runs, which it keeps in `store`, and reduces them
 /// into the sink. All ranks call `on_mapped` after the map phase, each with the facts of its own
 /// splits.
-StepResult run_step(World& world, Recorder& recorder, const Step& step, PageStore& store,
+StepResult run_step(World& world, Recorder& recorder, Step step, PageStore& store,
                     const std::function<void(const MapFacts&)>& on_mapped);
 
 }  // namespace mrmpi

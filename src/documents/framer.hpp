@@ -83,7 +83,7 @@ inline bool needs_framer(FileForm form) {
 
 /// Whether its records are lines, or blocks of plain text.
 inline bool is_read_by_lines(FileForm form) {
-  return !needs_framer(form) && form != FileForm::parquet;
+  return !needs_framer(form) && form != FileForm::parquet && form != FileForm::binary;
 }
 
 /// For a form that needs one. A table's takes Split::header and Settings::headings.

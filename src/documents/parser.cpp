@@ -23,6 +23,7 @@ std::unique_ptr<DocumentParser> make_parser(FileForm form, PaddedView header,
                                             const DocumentRules& rules) {
   switch (form) {
     case FileForm::text:
+    case FileForm::binary:
       return rules.documents == "jsonl" ? json_parser(rules) : tab_line_parser(rules);
     case FileForm::tab_lines:
       return tab_line_parser(rules);

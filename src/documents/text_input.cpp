@@ -28,6 +28,7 @@ struct TextInput::State {
   WordBatch words;
   /// Set while the text is a whole file: it has the rest.
   MapTask* task = nullptr;
+  PaddedView first_block;
   /// Unless words are independent, their texts are copied here, to last as long as the document.
   std::optional<Keeper> keeper;
   std::vector<Word> kept;
@@ -35,6 +36,7 @@ struct TextInput::State {
   void start(PaddedView text, MapTask* rest = nullptr) {
     tokenizer.value().start(text);
     task = rest;
+    first_block = text;
     fields = {};
     has_begun = false;
     if (keeper) keeper->clear();
@@ -137,6 +139,7 @@ void TextInput::complete(const InputFiles* files, Settings& settings) {
   settings.job_bytes += kStopwordCost * tokens.stopwords.size();
   if (independent_words) return;
   if (documents_are_files()) settings.split_bytes = kWholeFiles;
+  if (!keeps_words) return;
   state_->keeper.emplace(settings.memory_bytes / 16);
   settings.job_bytes += settings.memory_bytes / 16;
   ++settings.record_cost;
@@ -182,7 +185,7 @@ std::optional<Text> TextInput::read(const Record& record, MapTask& task) {
   while (fields.size() > 1 && fields.front().empty()) fields = fields.subspan(1);
   state.start(fields.front());
   state.fields = fields.subspan(1);
-  return Text{id, 0, Words(*this), document.place, fields};
+  return Text{id, 0, Words(*this), document.place, fields, record.text};
 }
 
 const WordBatch& TextInput::next_words() {
@@ -208,6 +211,14 @@ const WordBatch& TextInput::next_words() {
   }
   words.made = state.kept.data();
   return words;
+}
+
+void TextInput::read_unsplit(const Text& text, const std::function<void(PaddedView)>& use) {
+  begin_words();
+  std::ranges::for_each(text.fields, use);
+  if (state_->task == nullptr) return;
+  use(state_->first_block);
+  while (const Record* block = state_->task->next_record()) use(block->text);
 }
 
 void TextInput::begin_words() {

@@ -8,6 +8,9 @@ namespace mrmpi {
 
 class World;
 
+/// Those of all the jobs.
+Options options_of(const Chain& jobs);
+
 /// Collective. Runs the jobs, whose options have their values, from INPUT to a complete OUTPUT.
 /// Rank 0 gets the report. On failure, all ranks throw the same Error.
 Report run_chain(World& world, const Chain& jobs, const Config& config);

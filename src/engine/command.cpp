@@ -5,13 +5,12 @@
 #include <unistd.h>
 #include "base/environment.hpp"
 #include "base/file.hpp"
-#include "cli/parser.hpp"
 #include "cli/program.hpp"
 #include "cluster/launch.hpp"
 #include "cluster/stop_signal.hpp"
 #include "cluster/world.hpp"
-#include "engine/chain.hpp"
-#include "engine/job_options.hpp"
+#include "engine/parsed_command.hpp"
+#include "mrmpi/pipeline.hpp"
 #include "sources/pipes.hpp"
 
 namespace mrmpi {
@@ -46,24 +45,9 @@ class JobCommand {
     catch_stop_signal();
     std::signal(SIGXFSZ, SIG_IGN);  // Past `ulimit -f`, a write then fails like any other.
 
-    const Chain jobs = command->make_jobs();
-    Options own;
-    Arguments arguments(typed.begin() + 1, typed.end());
-    for (const auto& job : jobs) {
-      std::ranges::move(job->options(), std::back_inserter(own));
-      arguments = job->translate(std::move(arguments));
-    }
-    JobOptions common;
-    const Parsed parsed =
-        parse_arguments({program + " " + name,
-                         command->summary,
-                         "INPUT... OUTPUT",
-                         {{"Options of this job", own}, {"Options of all jobs", common.options()}}},
-                        arguments);
-    if (parsed.help) return show(*parsed.help);
-    Config config = common.config(parsed.operands);
-    config.command = name;
-    config.arguments = typed;
+    const ParsedCommand parsed(program, *command, typed);
+    if (const std::optional<std::string>& help = parsed.help()) return show(*help);
+    const Config& config = parsed.config();
 
     check_launcher();
     World& world = join([] {});
@@ -72,7 +56,7 @@ class JobCommand {
     if (!world.is_root() && std::ranges::count(config.input.paths, kStandardInput) > 0) {
       dup2(File::open("/dev/null").descriptor(), STDIN_FILENO);
     }
-    const Report report = run_chain(world, jobs, config);
+    const Report report = parsed.run(world);
     if (world.is_root() && !config.quiet) std::fputs(summary(report).c_str(), stderr);
   }
 
@@ -107,6 +91,19 @@ extern "C" Engine mrmpi_engine;
 
 ExitStatus mrmpi_engine(const std::string& program, const Arguments& arguments) {
   return JobCommand().run(program, arguments);
+}
+
+extern "C" TestEngine mrmpi_test_engine;
+
+void mrmpi_test_engine(const Command& command, const Arguments& arguments, Outcome& sums) {
+  const ParsedCommand parsed("", command, arguments);
+  if (const std::optional<std::string>& help = parsed.help()) throw UsageError(*help);
+  check_launcher();
+  static World world;
+  if (world.size() > 1) throw Error("test_job() is for one process; run the test without mpirun");
+  StepReport total = parsed.run(world).total();
+  sums.counters = std::move(total.job_counters);
+  sums.totals = std::move(total.totals);
 }
 
 }  // namespace mrmpi

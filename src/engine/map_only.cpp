@@ -30,7 +30,7 @@ void MapOnly::adapt(Settings& settings) {
   };
   settings.slicing = Slicing::between_values;
   settings.side_table.clear();
-  settings.block_index = settings.combines_splits = false;
+  settings.block_index = settings.combines_splits = settings.total_order = false;
   settings.reduce_attempts = 1;
   settings.properties["key_order"] = "input";
 }

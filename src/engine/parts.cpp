@@ -6,6 +6,15 @@
 
 namespace mrmpi {
 
+void check_parts(std::uint64_t parts, std::uint64_t memory_bytes) {
+  if (parts > Partitions::kMostParts) throw Error("a step can have a million parts at most");
+  if (const std::uint64_t needed = parts * kPartBytes; needed > memory_bytes / 2) {
+    throw Error(fmt::format(
+        "{} parts take too much memory to keep track of; give --memory {}, or make fewer", parts,
+        format_memory_option(2 * needed)));
+  }
+}
+
 std::uint32_t wanted_parts(const FileSource& files, const Settings& settings,
                            std::optional<std::uint32_t> reducers, std::size_t ranks,
                            std::uint64_t memory_bytes) {
@@ -15,11 +24,7 @@ std::uint32_t wanted_parts(const FileSource& files, const Settings& settings,
   if (wanted > Partitions::kMostParts) {
     throw Error("each split would be a part, and there are over a million; make them larger");
   }
-  if (const std::uint64_t needed = wanted * kPartBytes; needed > memory_bytes / 2) {
-    throw Error(fmt::format(
-        "{} parts take too much memory to keep track of; give --memory {}, or make fewer", wanted,
-        format_memory_option(2 * needed)));
-  }
+  check_parts(wanted, memory_bytes);
   return static_cast<std::uint32_t>(wanted);
 }
 

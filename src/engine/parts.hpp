@@ -17,6 +17,9 @@ inline bool has_part_per_split(const Settings& settings) {
   return settings.hadoop && settings.map_only;
 }
 
+/// Throws if a step can't have so many.
+void check_parts(std::uint64_t parts, std::uint64_t memory_bytes);
+
 /// `settings` are the first step's, and `reducers` is the option. Throws if there would be too
 /// many.
 std::uint32_t wanted_parts(const FileSource& files, const Settings& settings,

@@ -34,7 +34,7 @@ Workspace::Workspace(World& world, const Config& config, Identity command,
     saved_parts_ = judge_saved_work();
     remove_tree(work_ / "unsaved");
     make_folder(work_ / "unsaved");
-    make_folder(copies());
+
     return std::pair(work_.string(), !output_->old_files().empty());
   });
   world.on_stop(StopPolicy::interrupt);
@@ -73,8 +73,18 @@ std::uint32_t Workspace::judge_saved_work() {
   return 0;
 }
 
-fs::path Workspace::result(std::size_t step) const {
-  return work_ / (config_.checkpoint ? "saved" : "unsaved") / fmt::format("step-{}/result", step);
+fs::path Workspace::result(std::size_t step, const std::optional<std::string>& output) const {
+  if (!output) return base() / fmt::format("step-{}/result", step);
+  return output->empty() ? base() / "result" : base() / "named" / *output;
+}
+
+fs::path Workspace::make_copies(std::size_t step) {
+  const fs::path folder = work_ / "unsaved/copies" / std::to_string(step);
+  world_.on_root([&] {
+    remove_tree(folder);
+    make_folders(folder);
+  });
+  return folder;
 }
 
 Site Workspace::site(std::size_t step) const {
@@ -103,7 +113,7 @@ std::uint32_t Workspace::start(const FileTable& files, std::uint32_t usual_parts
       world_.poll();
     }
   });
-  return world_.from_root([&] {
+  return saved_parts_ = world_.from_root([&] {
     if (saved_parts_ > 0) return saved_parts_;
     if (config_.checkpoint) {
       make_folder(work_ / "saved");
@@ -115,18 +125,25 @@ std::uint32_t Workspace::start(const FileTable& files, std::uint32_t usual_parts
 }
 
 std::optional<Checkpoint> Workspace::prepare(std::size_t step,
+                                             const std::optional<std::string>& output,
                                              const std::function<void(Identity&)>& identify) {
   const fs::path folder = result(step).replace_filename("checkpoint");
   const Site places = site(step);
-  const std::array folders = {result(step), result(step) / kMetaFolder, places.side_files,
-                              places.folder};
+  const fs::path results = result(step, output);
+  const std::array folders = {results, results / kMetaFolder, places.side_files, places.folder};
   Checkpoint checkpoint = world_.from_root([&] {
     make_folder(folder.parent_path());
+    make_folder(results.parent_path());
+    // A run that was killed as it published may have moved it.
+    if (output && !fs::exists(results) && fs::is_directory(result(step, "") / *output)) {
+      move_file(result(step, "") / *output, results);
+    }
+
     Checkpoint opened;
     if (config_.checkpoint) {
       Identity identity = command_;
       identify(identity);
-      opened = open_checkpoint(folder, identity);
+      opened = open_checkpoint(folder, identity, [&] { remove_steps(step + 1); });
     }
     for (const fs::path& each : folders) {
       if (!opened.resumed) remove_tree(each);
@@ -138,40 +155,83 @@ std::optional<Checkpoint> Workspace::prepare(std::size_t step,
     for (const fs::path& each : folders) await_name(each, [&] { world_.poll(); });
   });
   checkpoint.folder = folder;
-  checkpoint.results = result(step);
+  checkpoint.results = results;
   checkpoint.share_files(world_);
   return config_.checkpoint ? std::optional(std::move(checkpoint)) : std::nullopt;
 }
 
 void Workspace::remove_copies() {
   std::error_code left_for_later;
-  if (world_.is_root()) fs::remove_all(copies(), left_for_later);
+  if (world_.is_root()) fs::remove_all(work_ / "unsaved/copies", left_for_later);
 }
 
-void Workspace::check_names(const TextSink& sink, std::uint32_t partitions) {
+void Workspace::forget_steps() {
+  world_.on_root([&] { remove_steps(0); });
+}
+
+void Workspace::remove_steps(std::size_t first) const {
+  // The later ones go first, as a step's work counts only while that before it stands.
+  std::size_t end = first;
+  while (fs::exists(result(end).parent_path())) ++end;
+  while (end > first) remove_tree(result(--end).parent_path());
+}
+
+void Workspace::check_names(const TextSink& sink, std::uint32_t partitions,
+                            const std::string& output) {
   if (!replaces_result_) return;
   world_.on_root([&] {
     for (std::uint32_t partition = 0; partition < partitions; ++partition) {
-      output_.value().check_names(sink.names(partition));
+      Names names = sink.names(partition);
+      for (std::string& name : names) name = fs::path(output) / name;
+      output_.value().check_names(names);
     }
   });
 }
 
-void Workspace::publish(std::size_t step, Manifest manifest, const Report& report) {
+Manifest Workspace::assemble(Outputs outputs, const Manifest& whole) const {
+  const fs::path top = result(0, "");
+  if (!outputs.contains("")) {
+    remove_tree(top);
+    make_folders(top / kMetaFolder);
+  }
+  Manifest manifest = whole;
+  Names names;
+  for (auto& [name, output] : outputs) {
+    const fs::path folder = result(output.step, name);
+
+    output.manifest.steps = whole.steps;
+    add_side_files(site(output.step).side_files, folder);
+    if (name.empty()) {
+      manifest = std::move(output.manifest);
+      continue;
+    }
+    list_other_files(folder, output.manifest);
+    write_manifest(folder, output.manifest);
+    write_file(folder / kSuccessFile, "");
+    move_file(folder, top / name);
+    names.push_back(name);
+  }
+  if (!names.empty()) manifest.properties["outputs"] = fmt::format("{}", fmt::join(names, " "));
+  list_other_files(top, manifest);
+  return manifest;
+}
+
+void Workspace::publish(Outputs outputs, const Manifest& whole, const Report& report) {
   world_.on_stop(StopPolicy::ignore);
   const Commit commit = world_.from_root([&] {
-    add_side_files(site(step).side_files, result(step), manifest);
+    const fs::path top = result(0, "");
+    Manifest manifest = assemble(std::move(outputs), whole);
     const std::string json = report_json(report);
     for (const auto& [name, text] :
          {std::pair(kReportFile, json), std::pair("_meta/report.html", report_html(json))}) {
-      write_file(result(step) / name, text);
+      write_file(top / name, text);
       manifest.files[name] = text.size();
     }
-    write_manifest(result(step), manifest);
+    write_manifest(top, manifest);
     Names names = {Manifest::kName};
     for (const auto& [name, size] : manifest.files) names.push_back(name);
     on_interrupt_.reset();  // From here on, the next run can complete the commit.
-    return output_.value().begin_commit(result(step).lexically_relative(work_), std::move(names));
+    return output_.value().begin_commit(top.lexically_relative(work_), std::move(names));
   });
   on_interrupt_.reset();
   commit.carry_out(world_, work_, work_.parent_path().parent_path());

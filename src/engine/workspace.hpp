@@ -16,15 +16,25 @@
 
 namespace mrmpi {
 
+/// What a step has written to OUTPUT. Only rank 0's manifest is filled in.
+struct WrittenOutput {
+  std::size_t step = 0;
+  Manifest manifest{};
+};
+/// By name, which is empty for OUTPUT's own parts.
+using Outputs = std::map<std::string, WrittenOutput>;
+
 /// All ranks' view of OUTPUT during a run. The work folder holds:
 ///
 ///     saved/command             with --checkpoint: what the saved work is for
 ///     saved/step-N/checkpoint   and each step's checkpoint,
-///     saved/step-N/result       the files that its sink writes,
-///     saved/step-N/side         and those that its job adds
-///     unsaved/step-N/...        the last two in a run without --checkpoint
+///     saved/step-N/result       the rows that it keeps,
+///     saved/step-N/side         and the files that its job adds
+///     saved/result              OUTPUT's parts
+///     saved/named/NAME          those of a named output, until it is moved into the result
+///     unsaved/...               the last four in a run without --checkpoint
 ///     unsaved/job-N             Site::folder
-///     unsaved/copies            of input: see StandIns
+///     unsaved/copies/N          of a step's input: see StandIns
 ///
 /// All functions but the paths are collective.
 class Workspace {
@@ -33,29 +43,43 @@ class Workspace {
   /// allowed to discard.
   Workspace(World& world, const Config& config, Identity command, std::uint64_t memory_bytes);
 
-  [[nodiscard]] std::filesystem::path result(std::size_t step) const;
-  [[nodiscard]] std::filesystem::path copies() const { return work_ / "unsaved/copies"; }
+  /// Where a step writes: to the output of this name, which is empty for OUTPUT itself, or with
+  /// none, to keep its rows.
+  [[nodiscard]] std::filesystem::path result(std::size_t step,
+                                             const std::optional<std::string>& output = {}) const;
   [[nodiscard]] Site site(std::size_t step) const;
 
+  /// Makes an empty folder for copies of a step's input.
+  std::filesystem::path make_copies(std::size_t step);
   /// Makes the last checks that can come before any work, and only then discards what the job can't
-  /// use. Returns the number of parts: that of the saved work, or else `usual_parts`.
+  /// use. Returns the number of parts: that of the saved work or of the first call, or else
+  /// `usual_parts`.
   std::uint32_t start(const FileTable& files, std::uint32_t usual_parts);
   /// Makes a step's folders, and waits until all ranks see them. With --checkpoint, it returns the
   /// step's. `identify` adds to the command's identity; rank 0 calls it.
-  std::optional<Checkpoint> prepare(std::size_t step,
+  std::optional<Checkpoint> prepare(std::size_t step, const std::optional<std::string>& output,
                                     const std::function<void(Identity&)>& identify);
   /// Frees their room for the result, once the input has been mapped.
   void remove_copies();
+  /// Removes the saved work of all steps.
+  void forget_steps();
   /// Throws if a file that isn't the earlier result's has a name that the sink will need.
-  void check_names(const TextSink& sink, std::uint32_t partitions);
-  /// Adds the side files and _meta's own to rank 0's manifest, and makes the step's the result.
-  void publish(std::size_t step, Manifest manifest, const Report& report);
+  void check_names(const TextSink& sink, std::uint32_t partitions, const std::string& output);
+  /// Adds the side files and _meta's own to rank 0's manifests, and makes the outputs the result.
+  /// `whole` describes the command, and stands for OUTPUT's own if only named ones were written.
+  void publish(Outputs outputs, const Manifest& whole, const Report& report);
   /// Tidies up after `error`, and returns what to tell the user.
   Error abandon(const Error& error, CheckpointUse use);
 
  private:
   /// Returns the number of parts if the saved work is this command's, and otherwise 0.
   std::uint32_t judge_saved_work();
+  [[nodiscard]] std::filesystem::path base() const {
+    return work_ / (config_.checkpoint ? "saved" : "unsaved");
+  }
+  void remove_steps(std::size_t first) const;
+  /// Rank 0 alone. Brings all files together in OUTPUT's folder of results, but for the manifest.
+  Manifest assemble(Outputs outputs, const Manifest& whole) const;
 
   World& world_;
   const Config& config_;

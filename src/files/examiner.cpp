@@ -52,11 +52,11 @@ Examiner::Examiner(std::string encoding, HeadQuestions questions, ReadContext& c
 
 Examiner::Unwrapped Examiner::unwrap(std::unique_ptr<Stream> bytes, std::string_view path) const {
   std::string head = peek(bytes);
-  Format format = identify(path, head);
+  Format format = questions_.are_binary ? format_of(path) : identify(path, head);
   if (format.codec != Codec::none) {
     bytes = decompress(std::move(bytes), format.codec, path, context_);
     head = peek(bytes);
-    format.container = identify_decoded(path, head);
+    if (!questions_.are_binary) format.container = identify_decoded(path, head);
   }
   return {format, std::move(bytes), std::move(head)};
 }
@@ -91,6 +91,12 @@ Entry Examiner::examine(Entry entry, std::string_view path, std::unique_ptr<Stre
 Entry Examiner::examine_document(Entry entry, std::string_view path, Unwrapped file) const {
   const bool has_parquet = is_parquet(file.head);
   entry.codec = file.format.codec;
+  if (questions_.are_binary) {
+    entry.form = FileForm::binary;
+    entry.finding = Finding::examined;
+    return entry;
+  }
+
   entry.charset =
       charset_of(file.head, encoding_.empty() || has_parquet ? Charset::utf8 : Charset::named);
   if (!has_parquet && !is_wide(entry.charset, encoding_) && looks_binary(file.head) &&

@@ -15,6 +15,8 @@ namespace mrmpi {
 struct HeadQuestions {
   std::function<bool(std::string_view head)> keep_whole{};
   std::function<FileForm(std::string_view name, std::string_view head)> form_of{};
+  /// The files may hold any bytes, so only their names say how they are packed.
+  bool are_binary = false;
 };
 
 /// Looks at the head of a file, to learn how to read it and to find what is wrong with it early.

@@ -9,7 +9,7 @@
 
 #include "base/file.hpp"
 #include "base/file_writer.hpp"
-#include "mrmpi/detail/array_buffer.hpp"
+#include "mrmpi/columns.hpp"
 
 namespace mrmpi {
 

@@ -26,16 +26,18 @@ double rounded(double seconds) { return std::round(seconds * 1e6) / 1e6; }
 
 Json counters_json(const StepReport& step) {
   Json counters = step.counters;
-  for (const auto& [name, count] : step.job_counters) {
+  const auto add = [&](const std::string& name, Json number) {
     std::string free_name = as_text(name);
     while (counters.contains(free_name)) free_name.insert(0, "job.");
-    counters[free_name] = static_cast<std::int64_t>(count);
-  }
+    counters[free_name] = std::move(number);
+  };
+  for (const auto& [name, count] : step.job_counters) add(name, static_cast<std::int64_t>(count));
+  for (const auto& [name, sum] : step.totals) add(name, sum);
   return counters;
 }
 
 Json rank_json(const RankReport& rank) {
-  Json seconds = Json::object();
+  Json seconds = rank.later_seconds;
   Json timeline = Json::array();
   for (const PhaseTime& phase : rank.phases) {
     seconds[phase.name] = rounded(seconds.value(phase.name, 0.0) + phase.end - phase.start);

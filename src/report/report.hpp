@@ -12,7 +12,7 @@ namespace mrmpi {
 
 /// A stretch of one rank's time, in seconds from the start of the job.
 struct PhaseTime {
-  /// "list", "decode", "map", "exchange", "reduce" or "write". A chain of jobs repeats them.
+  /// "list", "decode", "map", "exchange", "reduce" or "write". Each step repeats them.
   std::string name;
   double start = 0;
   /// When this rank finished its own work, and began to wait for the others.
@@ -29,23 +29,26 @@ struct RankReport {
   std::uint64_t bytes_written = 0;
   std::uint64_t spilled_bytes = 0;
   std::uint64_t peak_rss_bytes = 0;
+  /// The first few hundred, and by name the seconds of the rest.
   std::vector<PhaseTime> phases;
+  std::map<std::string, double> later_seconds{};
 
   auto packed() {
     return std::tie(host, bytes_read, bytes_mapped, bytes_written, spilled_bytes, peak_rss_bytes,
-                    phases);
+                    phases, later_seconds);
   }
 };
 
-/// What one job of a chain did.
+/// What one step did.
 struct StepReport {
   /// Its class.
   std::string name;
   /// The engine's: Hadoop's names in snake case, and a few more.
   Counters counters{};
   Counters job_counters{};
-
-  auto packed() { return std::tie(name, counters, job_counters); }
+  std::map<std::string, double> totals{};
+  bool reads_files = true;
+  bool writes_files = true;
 };
 
 /// What one run did. Work that it took over from a checkpoint isn't counted.
@@ -69,8 +72,8 @@ struct Report {
   /// Heaviest first.
   std::vector<HeavyKey> heaviest_keys;
 
-  /// The whole chain as one step: it reads what the first reads, writes what the last writes, and
-  /// has the sums of the other counters.
+  /// All steps as one: it reads what they read of files, writes what they write to files, and has
+  /// the sums of the other counters.
   [[nodiscard]] StepReport total() const;
 };
 

@@ -10,6 +10,7 @@ namespace mrmpi {
 namespace {
 
 constexpr std::size_t kMostJobCounters = 12;
+constexpr std::size_t kFewSteps = 6;
 
 std::string row(std::string_view label, std::string_view text) {
   return fmt::format("  {:<8} {}\n", label, text);
@@ -22,15 +23,17 @@ std::string signed_digits(std::uint64_t count) {
                      fmt::group_digits(is_negative ? -count : count));
 }
 
-std::string job_counter_rows(const Counters& counters) {
+std::string job_counter_rows(const StepReport& step) {
+  std::map<std::string, std::string> numbers;
+  for (const auto& [name, count] : step.job_counters) numbers[name] = signed_digits(count);
+  for (const auto& [name, sum] : step.totals) numbers[name] = fmt::format("{:.6g}", sum);
   std::string rows;
   std::size_t shown = 0;
-  for (const auto& [name, count] : counters) {
+  for (const auto& [name, number] : numbers) {
     if (shown == kMostJobCounters) {
-      return rows + row("", fmt::format("and {} more in the report", counters.size() - shown));
+      return rows + row("", fmt::format("and {} more in the report", numbers.size() - shown));
     }
-    rows += row(shown++ == 0 ? "counted" : "",
-                fmt::format("{}: {}", printable(name, 80), signed_digits(count)));
+    rows += row(shown++ == 0 ? "counted" : "", fmt::format("{}: {}", printable(name, 80), number));
   }
   return rows;
 }
@@ -53,7 +56,7 @@ std::string step_rows(StepReport step, std::uint64_t memory_bytes) {
   if (counters["failed_attempts"] > 0) {
     text += row("retried", format_count(counters["failed_attempts"], "failed attempt"));
   }
-  return text + job_counter_rows(step.job_counters);
+  return text + job_counter_rows(step);
 }
 
 }  // namespace
@@ -62,10 +65,11 @@ StepReport Report::total() const {
   StepReport total = {job};
   for (const StepReport& step : steps) {
     Counters counters = step.counters;
-    if (&step != &steps.front()) counters["bytes_read"] = counters["map_input_records"] = 0;
-    if (&step != &steps.back()) counters["bytes_written"] = counters["reduce_output_records"] = 0;
+    if (!step.reads_files) counters["bytes_read"] = counters["map_input_records"] = 0;
+    if (!step.writes_files) counters["bytes_written"] = counters["reduce_output_records"] = 0;
     add_counters(total.counters, counters);
     add_counters(total.job_counters, step.job_counters);
+    for (const auto& [name, sum] : step.totals) total.totals[name] += sum;
   }
   return total;
 }
@@ -84,8 +88,18 @@ std::string summary(const Report& report) {
     text += row("skipped", fmt::format("{} starting with . or _; --hidden reads them",
                                        format_count(report.hidden_files, "hidden name")));
   }
+  // Of a job that runs again and again, only the last step is shown.
+  std::map<std::string, std::size_t> times;
+  for (const StepReport& step : report.steps) ++times[step.name];
+  std::map<std::string, std::size_t> passed;
   for (std::size_t i = 0; i < report.steps.size(); ++i) {
-    if (report.steps.size() > 1) text += row(fmt::format("step {}", i + 1), report.steps[i].name);
+    const std::string& name = report.steps[i].name;
+    const bool repeats = times[name] > 2 || (times[name] > 1 && report.steps.size() > kFewSteps);
+    if (++passed[name] < times[name] && repeats) continue;
+    if (report.steps.size() > 1) {
+      text += row(fmt::format("step {}", i + 1),
+                  repeats ? fmt::format("{}, the last of {}", name, times[name]) : name);
+    }
     text += step_rows(report.steps[i], report.memory_bytes);
   }
   text += row("wrote", fmt::format("{} in {} to {}", format_size(total["bytes_written"]),

@@ -34,9 +34,11 @@ struct Manifest {
   /// The checksum() of each text file that the job wrote, as stored. Format 1 has none.
   std::map<std::string, std::uint32_t> checksums;
   /// The job's Settings::properties, and "input_root" and "encoding".
-  /// "key_order" is "bytes", "number", "fields", or "input" after a map-only run.
+  /// "key_order" is "bytes", "number", "fields", or "parts" if the parts in turn are in order;
+  /// "input" says the same after a map-only run. "outputs" names the folders that hold a pipeline's
+  /// named outputs, with spaces between.
   std::map<std::string, std::string> properties;
-  /// For each job of the chain, its class and its own counters over all the runs that made the
+  /// For each step, its class and its own counters over all the runs that made the
   /// result.
   std::vector<std::pair<std::string, Counters>> steps;
 };

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "mrmpi/detail/array_buffer.hpp"
+#include "mrmpi/columns.hpp"
 #include "mrmpi/detail/text_buffer.hpp"
 
 namespace mrmpi {

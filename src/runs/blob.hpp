@@ -79,6 +79,7 @@ class Blob final : public ByteSink {
   /// the way. What `use` writes to a file can then take its place.
   void drain(const std::function<void(std::string_view)>& use);
 
+  [[nodiscard]] PageStore& store() const { return store_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// Whether any of it is in the scratch file.
   [[nodiscard]] bool spilled() const { return !pages_.empty() && !store_.in_memory(highest_page_); }

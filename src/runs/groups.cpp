@@ -109,6 +109,11 @@ bool Groups::next_key() {
     earlier_.assign(key_);
   key_shared_ = is_first ? 0 : merger_->shared() - prefix;
   merger_->top().key().complete(run_key_);
+  if (!limit_.empty() && run_key_.view() >= limit_) [[unlikely]] {
+    edge_ = Edge::partition;
+    values_ = {};
+    return before_first_subkey_ = false;
+  }
   key_ = {run_key_.view().data() + prefix, run_key_.size() - prefix};
   if (checks && partitions_.of(run_key_.view()) != partitions_.side()) [[unlikely]] {
     format_->check_keys(earlier_.view(), key_);
@@ -136,6 +141,14 @@ bool Groups::enter(std::uint32_t partition) {
     if (*next == partition) return true;
   }
   return false;
+}
+
+void Groups::enter(std::string begin, std::string end) {
+  const std::uint32_t partition = partitions_.of(begin);
+  limit_ = std::move(begin);
+  if (enter(partition)) next_partition();
+  limit_ = std::move(end);
+  enter(partition);
 }
 
 }  // namespace mrmpi

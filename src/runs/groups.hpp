@@ -34,6 +34,9 @@ class Groups final : public KeyGroups {
 
   /// Returns whether `partition` has any keys. Ask in rising order.
   bool enter(std::uint32_t partition);
+  /// The same for the run keys from `begin` up to `end`, which lie in one partition. An empty `end`
+  /// stands for that of the partition.
+  void enter(std::string begin, std::string end);
   /// The next partition that has keys, for enter().
   std::optional<std::uint32_t> next_partition();
 
@@ -71,6 +74,8 @@ class Groups final : public KeyGroups {
   PaddedString run_subkey_;
   std::size_t key_shared_ = 0;
   bool starts_partition_ = false;
+  /// If not empty, a run key at which next_key() stops as it does at a new partition.
+  std::string limit_;
   /// The key or subkey before, for a check.
   PaddedString earlier_;
 

@@ -1,24 +1,12 @@
 #include "sinks/row_sink.hpp"
 
-#include <fmt/format.h>
-
-#include <boost/serialization/vector.hpp>
-
-#include "base/file_writer.hpp"
-#include "core/row_run.hpp"
 #include "runs/run_writer.hpp"
-#include "sinks/extent_writer.hpp"
 
 namespace mrmpi {
 
 class RowSink::Writer final : public SliceWriter, private ByteSink {
  public:
-  Writer(RowSink& sink, WrittenSlice& slice) : sink_(sink), slice_(slice), end_(sink.kept_.size()) {
-    if (!sink.folder_.empty()) {
-      slice.extents = {{fmt::format("rows-{}-{}", slice.partition, slice.index)}};
-      file_.emplace(slice.extents[0], std::make_unique<FileWriter>(
-                                          File::create(sink.folder_ / slice.extents[0].name)));
-    }
+  Writer(RowSink& sink, WrittenSlice& slice) : sink_(sink), chunks_(sink.place_, slice) {
     start_run();
   }
 
@@ -29,9 +17,8 @@ class RowSink::Writer final : public SliceWriter, private ByteSink {
   void finish() override {
     text_.flush();
     if (row_is_open_) throw Error("the job wrote text that it didn't end with end_line()");
-    if (text_bytes_ > 0 || runs_.empty()) end_run();
-    if (file_) file_->finish();
-    slice_.details = pack(runs_);
+    if (text_bytes_ > 0 || chunks_.details.chunks.empty()) end_run();
+    chunks_.finish();
   }
 
  private:
@@ -65,18 +52,12 @@ class RowSink::Writer final : public SliceWriter, private ByteSink {
 
   void end_run() {
     const Run run = writer_->finish();
-    const std::uint64_t begin = std::exchange(end_, end_ + run.blob->size());
-    runs_.push_back({begin, end_, run.largest_record, std::exchange(text_bytes_, 0)});
-    run.blob->for_each_page(
-        [&](std::string_view bytes) { file_ ? file_->write(bytes) : sink_.kept_.write(bytes); });
+    run.blob->for_each_page([&](std::string_view bytes) { chunks_.write(bytes); });
+    chunks_.end_chunk({std::exchange(text_bytes_, 0), run.largest_record});
   }
 
   RowSink& sink_;
-  WrittenSlice& slice_;
-  /// Of the runs so far, in the file or in the sink's blob, which stays empty if there are files.
-  std::uint64_t end_;
-  std::optional<ExtentWriter> file_;
-  std::vector<RowRun> runs_;
+  ChunkWriter chunks_;
 
   PairFormat format_;
   std::unique_ptr<RunWriter> writer_;

@@ -1,22 +1,19 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/sink.hpp"
 #include "runs/run.hpp"
+#include "sinks/chunk_writer.hpp"
 
 namespace mrmpi {
 
-/// Keeps a step's rows for the next step, as RowRuns.
+/// Keeps a step's rows for the next step, as Chunks.
 class RowSink final : public Sink {
  public:
-  /// `next` are the next step's settings. Runs are made in `store`. They are then added to `kept`,
-  /// or written to files in `folder` if that isn't empty, so that a checkpoint can have them.
-  RowSink(const Settings& next, PageStore& store, Blob& kept, std::filesystem::path folder)
+  /// `next` are the next step's settings. Runs are made in `store`, and then go to `place`.
+  RowSink(const Settings& next, PageStore& store, KeepingPlace place)
       : split_bytes_(next.keep_whole ? kWholeFiles : next.split_bytes),
         runs_(store, 1),
-        kept_(kept),
-        folder_(std::move(folder)) {}
+        place_(std::move(place)) {}
 
   /// Where slices fall depends on the ranks, so they must not show to a job that can see its
   /// splits.
@@ -30,8 +27,7 @@ class RowSink final : public Sink {
 
   std::uint64_t split_bytes_;
   RunList runs_;
-  Blob& kept_;
-  std::filesystem::path folder_;
+  KeepingPlace place_;
 };
 
 }  // namespace mrmpi

@@ -9,14 +9,19 @@ namespace mrmpi {
 
 namespace fs = std::filesystem;
 
-void add_side_files(const fs::path& tasks, const fs::path& result, Manifest& manifest) {
-  const auto files_below = [](const fs::path& folder) {
-    Names names;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-      if (!entry.is_directory()) names.push_back(entry.path().lexically_relative(folder));
-    }
-    return names;
-  };
+namespace {
+
+Names files_below(const fs::path& folder) {
+  Names names;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_directory()) names.push_back(entry.path().lexically_relative(folder));
+  }
+  return names;
+}
+
+}  // namespace
+
+void add_side_files(const fs::path& tasks, const fs::path& result) {
   for (const std::string& task : names_in(tasks)) {
     for (const fs::path name : files_below(tasks / task)) {
       const fs::path top = *name.begin();
@@ -31,6 +36,9 @@ void add_side_files(const fs::path& tasks, const fs::path& result, Manifest& man
       move_file(tasks / task / name, result / name);
     }
   }
+}
+
+void list_other_files(const fs::path& result, Manifest& manifest) {
   for (const std::string& name : files_below(result)) {
     if (name.starts_with("_meta/") || name.starts_with(kSuccessFile)) continue;
     if (!manifest.files.contains(name)) manifest.files[name] = fs::file_size(result / name);

@@ -4,9 +4,10 @@
 
 namespace mrmpi {
 
-/// Moves what each folder in `tasks` holds into `result`, and adds it to the manifest. A run that
-/// was killed may have moved some already.
-void add_side_files(const std::filesystem::path& tasks, const std::filesystem::path& result,
-                    Manifest& manifest);
+/// Moves what the folders in `tasks` hold into `result`. See Site::side_files.
+void add_side_files(const std::filesystem::path& tasks, const std::filesystem::path& result);
+
+/// Lists in the manifest the files of `result` that no sink has, outside its own _meta.
+void list_other_files(const std::filesystem::path& result, Manifest& manifest);
 
 }  // namespace mrmpi

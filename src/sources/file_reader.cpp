@@ -19,7 +19,8 @@ FileReader::FileReader(const FileTable& files, const Settings& settings, ReadLim
     : settings_(settings),
       blocks_(files, record_rules(settings, limits), std::move(poll)),
       framed_(blocks_.text(), limits, settings.headings),
-      parquet_(blocks_.text(), limits, settings.headings) {}
+      parquet_(blocks_.text(), limits, settings.headings),
+      binary_(blocks_.text(), limits, settings.record_bytes) {}
 
 PaddedView FileReader::open(const Split& split, std::uint64_t frame) {
   const FileTable& files = blocks_.text().files();
@@ -31,16 +32,18 @@ PaddedView FileReader::open(const Split& split, std::uint64_t frame) {
   line_is_open_ = false;
   if (form_ == FileForm::parquet) return parquet_.open(file, split.begin, split.end);
   if (needs_framer(form_)) return framed_.open(file, split.begin, split.end, frame);
-  blocks_.open(file, split.begin, split.end);
+  form_ == FileForm::binary ? binary_.open(file, split.begin, split.end)
+                            : blocks_.open(file, split.begin, split.end);
   return {};
 }
 
 std::optional<RecordBlock> FileReader::next() {
   const bool is_parquet = form_ == FileForm::parquet;
   const bool is_text = is_read_by_lines(form_);
-  std::optional<RecordBlock> block = is_text      ? next_of_text()
-                                     : is_parquet ? parquet_.next()
-                                                  : framed_.next();
+  std::optional<RecordBlock> block = is_text                     ? next_of_text()
+                                     : is_parquet                ? parquet_.next()
+                                     : form_ == FileForm::binary ? binary_.next()
+                                                                 : framed_.next();
   if (!block) return block;
   if (!is_text) end_.lines += block->records.size();
   const std::uint64_t bytes_read = blocks_.text().bytes_read();

@@ -2,6 +2,7 @@
 
 #include "documents/tab_lines.hpp"
 #include "mrmpi/setup.hpp"
+#include "sources/binary_reader.hpp"
 #include "sources/block_reader.hpp"
 #include "sources/framed_reader.hpp"
 #include "sources/parquet_reader.hpp"
@@ -11,7 +12,7 @@ namespace mrmpi {
 
 /// How a job with these settings reads a file. If it asks no file's form, all are text.
 inline FileForm form_for(const Settings& settings, const Entry& file) {
-  return settings.form_of ? file.form : FileForm::text;
+  return settings.form_of || settings.record_bytes > 0 ? file.form : FileForm::text;
 }
 
 /// Reads a split of an input file of any form, and counts what it reads.
@@ -38,6 +39,7 @@ class FileReader {
   BlockReader blocks_;
   FramedReader framed_;
   ParquetReader parquet_;
+  BinaryReader binary_;
   LineSplitter lines_;
   TabLineJoiner joiner_;
 

@@ -71,6 +71,10 @@ FileSource::FileSource(World& world, FileTable files, const Settings& settings)
     weight += kStartWeight + files_.likely_text_bytes(file);
     stored_bytes += files_[file].size;
     can_be_cut_ = can_be_cut_ || files_.entry(file).is_plain();
+    if (const Entry& entry = files_.entry(file);
+        settings.record_bytes > 0 && entry.has_known_size()) {
+      check_whole_records(files_[file].name, entry.extracted_size, settings.record_bytes);
+    }
     has_parquet_ = has_parquet_ || form_of(file) == FileForm::parquet;
   }
   if (has_parquet_) world.together(load_parquet);

@@ -117,7 +117,7 @@ std::string FileTable::describe(std::uint32_t index, std::uint64_t offset) const
   if (file.form == FileForm::parquet) return fmt::format("{}, row {}", name, offset + 1);
   std::error_code absent;
   const bool is_copied = file.stand_in != 0 || facts_.stand_ins.find(name_of(file)) != nullptr;
-  if (offset > 256 * kMiB ||
+  if (offset > 256 * kMiB || file.form == FileForm::binary ||
       (is_copied && (std::filesystem::is_empty(facts_.stand_ins.folder, absent) || absent))) {
     return fmt::format("{}, at offset {}", name, offset);
   }

@@ -34,6 +34,8 @@ struct InputOptions {
   std::function<void(std::uint64_t)> on_decoding = [](std::uint64_t /*bytes*/) {};
   /// The input must be there to be read again, by a run that continues this one.
   bool must_last = false;
+  /// INPUTs that an earlier step has read, and that can't be pipes.
+  std::vector<std::string> read_before;
   /// --memory. A table and decoder that need over half of it are refused.
   std::uint64_t memory_bytes = 0;
   HeadQuestions questions;

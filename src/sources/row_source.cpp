@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/hash.hpp"
-#include "cluster/world.hpp"
-#include "core/row_run.hpp"
 #include "runs/cursor.hpp"
 #include "text/lines.hpp"
 
@@ -12,18 +9,19 @@ namespace mrmpi {
 
 class RowSource::Reader final : public SplitReader {
  public:
-  Reader(const RowSource& source, ReadLimits limits) : source_(source), limits_(limits) {}
+  Reader(const RowSource& source, ReadLimits limits, std::function<void()> poll)
+      : source_(source), limits_(limits), poll_(std::move(poll)) {}
 
   Split open(std::uint64_t number) override {
-    const Known& known = source_.splits_[number];
-    cursor_ = std::make_unique<Cursor>(source_.segments_[known.segment], Place(), 64 * kKiB);
+    const Chunk& chunk = source_.access_.kept().chunks[number];
+    cursor_ = std::make_unique<Cursor>(source_.access_.segment(number, poll_), Place(), 64 * kKiB);
     text_.clear();
     lent_ = 0;
-    offset_ = known.offset;
+    offset_ = source_.offsets_[number];
     end_ = {.following = number + 1};
-    const InputFile file = source_[known.part];
-    const std::uint64_t end = known.offset + known.text_bytes;
-    return {file, known.offset, end == file.size ? UINT64_MAX : end, number};
+    const InputFile file = source_.parts_[chunk.partition];
+    const std::uint64_t end = offset_ + chunk.size;
+    return {file, offset_, end == file.size ? UINT64_MAX : end, number};
   }
 
   std::optional<RecordBlock> next() override {
@@ -74,6 +72,8 @@ class RowSource::Reader final : public SplitReader {
 
   const RowSource& source_;
   ReadLimits limits_;
+  std::function<void()> poll_;
+
   std::unique_ptr<Cursor> cursor_;
   /// It starts at `offset_` of the part, and its first `lent_` bytes are the present block.
   PaddedString text_;
@@ -84,65 +84,30 @@ class RowSource::Reader final : public SplitReader {
   End end_;
 };
 
-RowSource::RowSource(World& world, const Settings& settings, std::uint32_t parts,
-                     std::span<const WrittenSlice> slices, const std::shared_ptr<Blob>& kept,
-                     PageStore& store, const std::filesystem::path& folder)
-    : settings_(settings) {
-  for (const WrittenSlice& slice : slices) {
-    if (slice.partition == parts) continue;  // the side table
-    std::shared_ptr<Blob> blob = kept;
-    if (!slice.extents.empty()) {
-      blob = std::make_shared<Blob>(store);
-      blob->move_to(folder / slice.extents[0].name, 0, slice.extents[0].size);
-    }
-    for (const RowRun& run : unpack<std::vector<RowRun>>(slice.details)) {
-      splits_.push_back(
-          {slice.partition, slice.index, segments_.size(), world.rank(), run.text_bytes});
-      segments_.push_back({blob, run.begin, run.end, run.largest_record, 0, /*is_kept=*/true});
-    }
-  }
-  splits_ = world.all_gather_items(splits_);
-  std::ranges::sort(splits_);
-  for (std::uint32_t part = 0; part < parts; ++part) {
-    parts_.emplace_back(PaddedString(fmt::format("part-r-{:05}", part)), 0);
-  }
-  for (Known& split : splits_) {
-    split.offset = parts_[split.part].second;
-    parts_[split.part].second += split.text_bytes;
+RowSource::RowSource(const Settings& settings, const Kept& rows)
+    : settings_(settings), access_(rows), parts_(rows) {
+  std::vector<std::uint64_t> sizes(rows.parts);
+  for (const Chunk& chunk : rows.chunks) {
+    offsets_.push_back(std::exchange(sizes[chunk.partition], sizes[chunk.partition] + chunk.size));
   }
 }
 
 std::vector<Bundle> RowSource::bundles(std::uint64_t /*wanted*/) const {
   std::vector<Bundle> bundles;
-  for (std::uint64_t number = 0; const Known& split : splits_) {
-    if (bundles.empty() || bundles.back().home != split.home) {
-      bundles.push_back({.splits = {number}, .is_stream = true, .home = split.home});
+  for (std::uint64_t number = 0; const Chunk& chunk : access_.kept().chunks) {
+    const std::optional<std::size_t> home = access_.kept().home_of(chunk);
+    if (bundles.empty() || !home || bundles.back().home != home) {
+      bundles.push_back({.splits = {number}, .is_stream = home.has_value(), .home = home});
     }
     bundles.back().splits.end = ++number;
-    bundles.back().weight = bundles.back().bytes += split.text_bytes;
+    bundles.back().weight = bundles.back().bytes += chunk.size;
   }
   return bundles;
 }
 
 std::unique_ptr<SplitReader> RowSource::reader(ReadLimits limits,
-                                               std::function<void()> /*poll*/) const {
-  return std::make_unique<Reader>(*this, limits);
-}
-
-std::uint64_t RowSource::memory_bytes() const {
-  return (sizeof(Known) + sizeof(Bundle)) * splits_.size() + 4 * kPadding * parts_.size();
-}
-
-std::uint64_t RowSource::fingerprint() const {
-  std::uint64_t hash = 0;
-  for (const Known& split : splits_)
-    hash = hash_bytes(pack(std::pair(split.part, split.offset)), hash);
-  return hash;
-}
-
-std::string RowSource::describe(std::uint32_t file, std::uint64_t offset) const {
-  return fmt::format("{} of the step before, at offset {}", std::string_view((*this)[file].name),
-                     offset);
+                                               std::function<void()> poll) const {
+  return std::make_unique<Reader>(*this, limits, std::move(poll));
 }
 
 }  // namespace mrmpi

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
+#include <unistd.h>
 #include <algorithm>
 #include <set>
 
@@ -160,6 +161,10 @@ fs::path expand_inputs(const InputOptions& options, NameFilter& filter, EntryQue
                         "a file, or leave out --checkpoint",
                         printable(input)));
       }
+      if (std::ranges::count(options.read_before, input) > 0) {
+        throw UsageError(fmt::format("{} is a pipe, and two steps read it; save its text in a file",
+                                     printable(input)));
+      }
       piped.insert(input == kStandardInput || input == "/dev/stdin" ? kStandardInput : tidy(input));
       continue;
     }
@@ -207,6 +212,14 @@ fs::path expand_inputs(const InputOptions& options, NameFilter& filter, EntryQue
     pipes.push_back({path, StandIns{options.copies}.spool_of(name)});
   }
   return root;
+}
+
+void check_named_inputs(std::span<const std::string> inputs) {
+  for (const std::string& input : inputs) {
+    if (input != kStandardInput && !is_glob(input) && access(input.c_str(), R_OK) != 0) {
+      fail_on("read", input);
+    }
+  }
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {

@@ -38,4 +38,7 @@ std::filesystem::path expand_inputs(const InputOptions& options, NameFilter& fil
 /// Whether `path` is `folder` or lies below it, going by their spelling.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
 
+/// Throws for an INPUT that is no glob or standard input, and can't be read.
+void check_named_inputs(std::span<const std::string> inputs);
+
 }  // namespace mrmpi

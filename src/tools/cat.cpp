@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
@@ -55,6 +56,10 @@ class Cat final : public Tool {
   void run(const Arguments& operands) override {
     if (operands.size() != 1) throw UsageError("give one OUTPUT folder; see --help");
     const Result result(operands[0]);
+    if (const std::string named = result.property("outputs"); result.manifest().parts.empty()) {
+      throw Error(fmt::format("{} has no parts of its own; give one of its folders: {}",
+                              printable(operands[0]), printable(named)));
+    }
     const std::string order = result.property("key_order");
     StandardOutput out;
     if (compact::is_compact(result.manifest())) {

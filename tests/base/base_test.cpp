@@ -8,9 +8,9 @@
 #include "base/divide.hpp"
 #include "base/hash.hpp"
 #include "mrmpi/detail/archive.hpp"
-#include "mrmpi/detail/decimal.hpp"
+#include "mrmpi/detail/padded.hpp"
+#include "mrmpi/detail/text_buffer.hpp"
 #include "mrmpi/detail/units.hpp"
-#include "mrmpi/detail/varint.hpp"
 #include "support/catch.hpp"
 #include "support/model.hpp"
 

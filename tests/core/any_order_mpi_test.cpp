@@ -91,7 +91,7 @@ TEST_CASE("splits that are mapped in any order on any ranks give the same bytes"
   budget.least_slicing_gain = 0;
   PageStore store(budget.store_bytes, dir.path());
   Recorder recorder(world(), /*quiet=*/true);
-  recorder.begin_step(name);
+  recorder.begin_step({name});
   const StepResult result =
       run_step(world(), recorder, {job, settings, source, sink, partitions, budget}, store,
                [](const MapFacts&) {});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -25,6 +26,8 @@ enum class FileForm : std::uint8_t {
   trec,
   wet,
   parquet,
+  /// See Settings::record_bytes.
+  binary,
 };
 
 /// A file of the input, or a member of an archive. In a chain, a part of the step before.
@@ -65,12 +68,39 @@ using Counters = std::map<std::string, std::uint64_t, std::less<>>;
 /// Starts the name of a counter that carries a warning to the first rank.
 inline constexpr std::string_view kWarningMark = "\1";
 
+/// A sum of floating-point numbers. It loses no digit, so their order makes no difference.
+class Total {
+ public:
+  void operator+=(double number) {
+    const auto bits = std::bit_cast<std::uint64_t>(number);
+    const std::uint64_t exponent = bits >> 52U & 0x7ffU;
+    if (exponent == 0x7ff) [[unlikely]] {
+      unbounded_ += number;
+      return;
+    }
+    const std::uint64_t place = std::max<std::uint64_t>(exponent, 1) - 1;
+    const __int128_t digits = (bits << 1U >> 1U) - (place << 52U);
+    columns_[place / kColumnBits] += (number < 0 ? -digits : digits) << place % kColumnBits;
+  }
+  void operator-=(double number) { *this += -number; }
+
+ private:
+  friend class Totals;
+  static constexpr unsigned kColumnBits = 32;
+
+  /// Column i counts in units of 2^(32 i - 1074).
+  std::array<__int128_t, 2048 / kColumnBits> columns_{};
+  /// The sum of the infinities and NaNs.
+  double unbounded_ = 0;
+};
+
 /// The engine's side of a Context.
 struct Task {
   const InputFiles& files;
   std::uint32_t parts;
   std::function<void()> poll;
   Counters counters{};
+  std::map<std::string, Total, std::less<>> totals{};
   unsigned attempt = 0;
 };
 
@@ -83,6 +113,11 @@ class Context {
   [[nodiscard]] std::uint64_t& counter(std::string_view name) const {
     const auto found = task_.counters.find(name);
     return found != task_.counters.end() ? found->second : task_.counters[std::string(name)];
+  }
+  /// The same for floating-point numbers: `total("change") += 0.5`.
+  [[nodiscard]] Total& total(std::string_view name) const {
+    const auto found = task_.totals.find(name);
+    return found != task_.totals.end() ? found->second : task_.totals[std::string(name)];
   }
   /// Has a warning printed when the step ends. Of those that agree up to their first colon, only
   /// one is printed. Each different one takes memory until then.

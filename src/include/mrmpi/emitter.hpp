@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <span>
 
@@ -10,6 +11,8 @@
 #include "mrmpi/detail/text_buffer.hpp"
 
 namespace mrmpi {
+
+class KeptCursor;
 
 /// A range of one file, which one rank maps from start to end. Where splits fall depends on the
 /// input and on Settings::split_bytes, and never on the ranks.
@@ -25,6 +28,9 @@ struct Split {
   /// The job has just mapped the split before it, and a checkpoint will keep both or neither. So
   /// its pairs may depend on that one's.
   bool follows_last = false;
+  /// A split of kept pairs has no records, but a cursor for each side. `begin` and `end` then count
+  /// pairs.
+  std::array<KeptCursor*, 2> kept{};
 
   /// Whether it is split number `begin` of Settings::own_input, and of no file.
   [[nodiscard]] bool is_own() const { return file.index == kOwn; }
@@ -38,6 +44,28 @@ struct Record {
   PaddedView file;
   /// Where `text` starts in the file, from 0.
   std::uint64_t offset = 0;
+
+  /// Reads the first fields of `text` into numbers and strings. False if one is missing, or isn't a
+  /// number of its type.
+  template <class... Fields>
+  [[nodiscard]] bool parse(char separator, Fields&... fields) const {
+    const char* at = text.data();
+    const char* const end = at + text.size();
+    const auto read = [&]<class T>(T& field) {
+      if (at > end) return false;
+      if constexpr (std::is_arithmetic_v<T>) {
+        const auto [stop, fault] = std::from_chars(at, end, field);
+        at = stop + 1;
+        return fault == std::errc() && (stop == end || *stop == separator);
+      } else {
+        const char* const stop = std::find(at, end, separator);
+        field = PaddedView(at, static_cast<std::size_t>(stop - at));
+        at = stop + 1;
+        return true;
+      }
+    };
+    return (read(fields) && ...);
+  }
 };
 
 /// The engine's side of an Emitter.
@@ -67,8 +95,13 @@ class MapTask : public Task {
   /// Counts the record at this offset of the split's file as unreadable.
   virtual void skip(std::uint64_t offset, std::string_view fault) = 0;
 
+  /// Polls, and returns how many kept pairs the job may map before it calls this again.
+  virtual std::uint32_t pace() = 0;
+
   PairBatch& batch;
   Split split;
+  /// If set, says what the job is mapping, for a message.
+  std::function<std::string()> subject;
   std::uint64_t tally = 0;
   /// Set in a map-only run.
   TextBuffer* map_only_text = nullptr;
@@ -95,7 +128,11 @@ class TypedEmitter : public Context {
 
   void emit(Given<K> key, Given<V> value) {
     if (wrote_line(key, value)) return;
-    if constexpr (!kIsString<K>) {
+    if constexpr (std::is_arithmetic_v<K>) {
+      const std::uint64_t bytes = detail::ordered_bytes(key);
+      batch_.add(std::string_view(reinterpret_cast<const char*>(&bytes), sizeof key),
+                 number_for(value));
+    } else if constexpr (!kIsString<K>) {
       add(KeyCodec<K>::encode(key, key_buffer_), value);
     } else if (task_.is_in_record(key)) {
       add({key.data(), key.size()}, value);

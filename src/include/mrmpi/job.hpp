@@ -11,13 +11,21 @@
 
 namespace mrmpi {
 
-/// A MapReduce job with keys of type K, values of type V and, for a secondary sort, subkeys of type
-/// S. Each is std::string, a number, or a type with a Boost.Serialization serialize(). Keys and
-/// subkeys sort by bytes, by value, or field by field.
-///
-/// Each rank has one instance. An exception from any of its functions ends the job on all ranks.
+/// A key as KeyCodec<K> has it, for messages and reports.
+template <class K>
+std::string key_as_text(PaddedView key) {
+  if constexpr (Printable<K>) {
+    std::ostringstream stream;
+    stream << KeyCodec<K>::decode(key);
+    return stream.str();
+  } else {
+    return std::string(key);
+  }
+}
+
+/// All of a job but its map(). Derive from Job, TextJob or PairJob.
 template <class K, class V, class S = NoSubkey>
-class Job : public AnyJob {
+class BasicJob : public AnyJob {
  public:
   using Key = std::conditional_t<kIsString<K>, PaddedView, const K&>;
   using Setup = TypedSettings<K, V>;
@@ -25,14 +33,14 @@ class Job : public AnyJob {
   using Values = TypedValues<V, S>;
   using Pairs = SortedPairs<K, V, S>;
   using Output = mrmpi::Output;
-  using Record = mrmpi::Record;
-  using JobBase = Job;
+  using JobBase = BasicJob;
+  using KeyType = K;
+  using ValueType = V;
   static constexpr bool kPrintsPairs = Printable<K> && Printable<V>;
 
   /// Called once, after the options have their values.
   virtual void configure(Setup& /*setup*/) { not_overridden("configure"); }
 
-  virtual void map(const Record& record, Emitter& out) = 0;
   /// Around the calls of map() for each split. Emit all that the job has held back by the end of
   /// finish_split(), since the next split may go to another rank.
   virtual void start_split(Emitter& /*out*/) { not_overridden("start_split"); }
@@ -76,9 +84,7 @@ class Job : public AnyJob {
     return std::move(static_cast<Settings&>(setup));
   }
 
-  virtual void map_records(MapTask& task, Emitter& out) {
-    while (const Record* record = task.next_record()) map(*record, out);
-  }
+  virtual void map_records(MapTask& task, Emitter& out) = 0;
 
  private:
   void run_map(MapTask& task) final {
@@ -109,27 +115,39 @@ class Job : public AnyJob {
 
   template <class AnyKey>
   void write_pairs(std::string_view function, const AnyKey& key, Values& values, Output& out) {
-    if constexpr (Printable<AnyKey> && Printable<V>) {
-      if (!std::exchange(checked_[function == "reduce"], true)) not_overridden(function);
+    if (!std::exchange(checked_[function == "reduce"], true)) not_overridden(function);
+    if (out.keeps_pairs()) {
+      for (const auto& value : values) out.keep(key, value);
+    } else if constexpr (Printable<AnyKey> && Printable<V>) {
       for (const auto& value : values) out.write(key, value);
     } else {
-      not_overridden(function);
       throw Error("the job's keys or values can't be written as text: they lack operator<<");
     }
   }
 
-  [[nodiscard]] std::string show_key(PaddedView key) const override {
-    if constexpr (Printable<K>) {
-      std::ostringstream stream;
-      stream << KeyCodec<K>::decode(key);
-      return stream.str();
-    } else {
-      return AnyJob::show_key(key);
-    }
-  }
+  [[nodiscard]] std::string show_key(PaddedView key) const override { return key_as_text<K>(key); }
 
   /// Whether the default reduce_side() and reduce() have run yet.
   std::array<bool, 2> checked_{};
+};
+
+/// A MapReduce job with keys of type K, values of type V and, for a secondary sort, subkeys of type
+/// S. Each is std::string, a number, or a type with a Boost.Serialization serialize(). Keys and
+/// subkeys sort by bytes, by value, or field by field.
+///
+/// Each rank has one instance. An exception from any of its functions ends the job on all ranks.
+template <class K, class V, class S = NoSubkey>
+class Job : public BasicJob<K, V, S> {
+ public:
+  using typename BasicJob<K, V, S>::Emitter;
+  using Record = mrmpi::Record;
+
+  virtual void map(const Record& record, Emitter& out) = 0;
+
+ protected:
+  void map_records(MapTask& task, Emitter& out) override {
+    while (const Record* record = task.next_record()) map(*record, out);
+  }
 };
 
 }  // namespace mrmpi

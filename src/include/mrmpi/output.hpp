@@ -7,6 +7,7 @@
 
 #include "mrmpi/columns.hpp"
 #include "mrmpi/context.hpp"
+#include "mrmpi/detail/kept.hpp"
 #include "mrmpi/detail/pair_format.hpp"
 #include "mrmpi/detail/text_buffer.hpp"
 
@@ -31,6 +32,8 @@ struct Destination {
   std::function<void()> end_row{};
   /// With Settings::writes_tables.
   TextBuffer* entries = nullptr;
+  /// If set, rows are pairs for a later step and go here, and `text` refuses any.
+  KeptWriter* kept = nullptr;
 };
 
 /// The engine's side of an Output.
@@ -61,9 +64,22 @@ class Output : public Context {
       typed->add_row(first, rest...);
       return count_record();
     }
+    if constexpr (sizeof...(Rest) == 1) {
+      if (keeps_pairs()) return keep(first, rest...);
+    }
     text_ << first;
     ((text_ << '\t' << rest), ...);
     end_line();
+  }
+  /// Whether a pipeline keeps this step's rows, as Data. Each is then a key and a value.
+  [[nodiscard]] bool keeps_pairs() const { return task_.to.kept != nullptr; }
+  /// In such a step it does what write() does, and the types need no operator<<.
+  template <class K, class V>
+  void keep(const K& key, const V& value) {
+    if (!keeps_pairs())
+      throw Error("the job calls keep(), but its rows go to OUTPUT; call write()");
+    task_.to.kept->add(Field(key), Field(value));
+    count_record();
   }
   /// Gives the fields of write() their types and names, for formats that have columns. Call it in
   /// start_part(). Otherwise they are "keys", "values", "values2" and so on.

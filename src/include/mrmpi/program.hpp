@@ -14,12 +14,16 @@ namespace mrmpi {
 /// Jobs that run one after another as steps, each reading the rows of the one before.
 using Chain = std::vector<std::unique_ptr<AnyJob>>;
 
+class Pipeline;
+
 /// A subcommand that runs jobs.
 struct Command {
   std::string name;
   /// One line for --help.
   std::string summary;
+  /// One of these two is set.
   std::function<Chain()> make_jobs;
+  std::function<std::shared_ptr<Pipeline>()> make_pipeline;
 };
 
 /// The commands that MRMPI_JOB has registered.
@@ -45,17 +49,19 @@ auto as_member_of(void (Base::*)(Parameters...)) -> void (T::*)(Parameters...);
     job->declaration.functions[#function] = true;                                              \
   }
 
-/// An instance of the job class T, once its functions have been checked against Job's.
-template <class T>
-std::unique_ptr<AnyJob> make_job() {
+/// An instance of the job class T, once its functions have been checked against Job's. If `kKeeps`,
+/// its rows needn't have a text.
+template <class T, bool kKeeps = false, class... Parameters>
+std::unique_ptr<T> make_job(Parameters&&... arguments) {
   using Base = typename T::JobBase;
   constexpr bool kHasDefaultReduce = requires {
     requires std::is_same_v<decltype(&T::reduce), decltype(&Base::reduce)>;
   };
-  static_assert(Base::kPrintsPairs || !kHasDefaultReduce,
+  static_assert(kKeeps || Base::kPrintsPairs || !kHasDefaultReduce,
                 "without a reduce of its own, a job's keys and values need operator<<");
 
-  std::unique_ptr<AnyJob> job = std::make_unique<T>();
+  auto made = std::make_unique<T>(std::forward<Parameters>(arguments)...);
+  AnyJob* const job = made.get();
   job->declaration.name = boost::core::demangle(typeid(T).name());
   MRMPI_CHECK_OVERRIDE(configure)
   MRMPI_CHECK_OVERRIDE(start_job)
@@ -65,19 +71,24 @@ std::unique_ptr<AnyJob> make_job() {
   MRMPI_CHECK_OVERRIDE(reduce_side)
   MRMPI_CHECK_OVERRIDE(start_part)
   MRMPI_CHECK_OVERRIDE(finish_part)
-  return job;
+  return made;
 }
 
 #undef MRMPI_CHECK_OVERRIDE
 
-template <class... Jobs>
-bool register_command(const char* name, const char* summary) {
-  commands().push_back({name, summary, [] {
-                          Chain chain;
-                          (chain.push_back(make_job<Jobs>()), ...);
-                          return chain;
-                        }});
-  return true;
+/// The command that runs a job, a chain of jobs, or a pipeline.
+template <class... Classes>
+Command make_command(const char* name, const char* summary) {
+  if constexpr ((std::is_base_of_v<AnyJob, Classes> && ...)) {
+    const auto make_jobs = [] {
+      Chain chain;
+      (chain.push_back(make_job<Classes>()), ...);
+      return chain;
+    };
+    return {name, summary, make_jobs, {}};
+  } else {
+    return {name, summary, {}, [] { return std::make_shared<Classes...>(); }};
+  }
 }
 
 /// The whole program: runs the command that the arguments name, and returns the exit status.
@@ -88,7 +99,7 @@ int run(int argc, char** argv);
 #define MRMPI_JOIN_AGAIN(a, b) a##b
 #define MRMPI_JOIN(a, b) MRMPI_JOIN_AGAIN(a, b)
 
-/// Makes a job, or a chain of several, the subcommand `name`.
+/// Makes a job, a chain of several, or a Pipeline the subcommand `name`.
 #define MRMPI_JOB(name, summary, ...)                                      \
   [[maybe_unused]] static const bool MRMPI_JOIN(registered, __COUNTER__) = \
-      ::mrmpi::register_command<__VA_ARGS__>(name, summary)
+      (::mrmpi::commands().push_back(::mrmpi::make_command<__VA_ARGS__>(name, summary)), true)

@@ -78,6 +78,12 @@ struct Settings {
   std::function<bool(std::string_view head)> keep_whole;
   /// Ends the message when too many lines are skipped: what the job expected, and what to try.
   std::string skip_advice;
+  /// If not 0, the input is binary records of this size, and map() gets one at a time.
+  std::uint64_t record_bytes = 0;
+  /// If not 0, the step has this many parts, whatever --reducers says.
+  std::uint32_t parts = 0;
+  /// Each part has a range of the keys, so that the parts in turn are in order.
+  bool total_order = false;
   Slicing slicing = Slicing::whole_parts;
   /// The part of --memory that the job's own data may take. It starts as a sixteenth.
   std::uint64_t job_bytes = 0;
@@ -144,8 +150,8 @@ struct TypedSettings : Settings {
   /// `partition(key, parts)` returns the key's part, from 0 to parts - 1.
   template <class Partition>
   void partition_with(Partition partition) {
-    format.partitioner = [partition](PaddedView key, std::uint32_t parts) {
-      return static_cast<std::uint64_t>(partition(KeyCodec<K>::decode(key), parts));
+    format.partitioner = [partition](PaddedView key, std::uint32_t count) {
+      return static_cast<std::uint64_t>(partition(KeyCodec<K>::decode(key), count));
     };
   }
 };

@@ -112,6 +112,8 @@ struct Text {
   std::uint64_t place = 0;
   /// The text that `words` come from. It is empty for a whole file.
   std::span<const PaddedView> fields{};
+  /// Its whole record, as the file has it. It is empty for a whole file.
+  PaddedView record{};
 };
 
 /// Turns records into documents and words, as the command line says.
@@ -126,9 +128,15 @@ class TextInput {
   /// Set this, by the end of configure(), if map() looks at each word alone. Ranks can then share
   /// a file, which map() gets in pieces, and a word's text lasts only until the next word.
   bool independent_words = false;
+  /// Clear it if map() is through with each word before the next, which saves copying them.
+  bool keeps_words = true;
 
   /// It is settled once the input has been listed, which is after configure().
   [[nodiscard]] bool documents_are_files() const { return are_files_; }
+
+  /// In place of reading the words of `text`: shows `use` its fields, or if it is a whole file, its
+  /// blocks.
+  void read_unsplit(const Text& text, const std::function<void(PaddedView)>& use);
 
   // TextJob calls the rest.
 

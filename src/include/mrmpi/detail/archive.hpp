@@ -52,6 +52,12 @@ BitsOf<T> to_ordered(T number) {
   }
 }
 
+/// The number in Layout::ordered, as the first sizeof(T) bytes of the result.
+template <class T>
+std::uint64_t ordered_bytes(T number) {
+  return __builtin_bswap64(std::uint64_t{to_ordered(number)} << (64 - 8 * sizeof(T)));
+}
+
 template <class T>
 T from_ordered(BitsOf<T> bits) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -141,8 +147,7 @@ class SavingArchive : public detail::ArchiveBase<SavingArchive<kLayout>> {
     if constexpr (kLayout == Layout::plain) {
       save_binary(&value, sizeof value);
     } else {
-      const std::uint64_t bits = std::uint64_t{detail::to_ordered(value)} << (64 - 8 * sizeof(T));
-      const std::uint64_t big_endian = __builtin_bswap64(bits);
+      const std::uint64_t big_endian = detail::ordered_bytes(value);
       save_binary(&big_endian, sizeof(T));
     }
   }

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "mrmpi/detail/padded.hpp"
-#include "mrmpi/detail/varint.hpp"
 
 namespace mrmpi {
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/parser.hpp"
+#include "engine/config.hpp"
+#include "mrmpi/program.hpp"
+#include "report/report.hpp"
+
+namespace mrmpi {
+
+class World;
+
+/// A command whose options have their values.
+class ParsedCommand {
+ public:
+  /// `typed` starts with the command's name. Throws UsageError.
+  ParsedCommand(const std::string& program, const Command& command, const Arguments& typed);
+
+  /// If set, it is all that was asked for, and there is no config().
+  [[nodiscard]] const std::optional<std::string>& help() const { return parsed_.help; }
+  [[nodiscard]] const Config& config() const { return config_; }
+  /// Collective. As run_chain().
+  Report run(World& world) const;
+
+ private:
+  Chain jobs_;
+  std::shared_ptr<Pipeline> pipeline_;
+  Options own_;
+  Parsed parsed_;
+  Config config_;
+};
+
+}  // namespace mrmpi
