@@ -45,6 +45,9 @@ MapBuffer::MapBuffer(const PairFormat& format, Partitions partitions, MapLimits 
   arena_.log_end = reinterpret_cast<LogItem*>(memory_.data() + memory_.size());
   arena_.add_subkey({}, 0);
   value_limit_ = limits.value_bytes;
+  if (limits.dense_bytes > 0 && !partitions.are_chosen_in_map() && !format.partitioner) {
+    dense_.emplace(format, limits.dense_bytes);
+  }
 }
 
 void MapBuffer::refuse(std::string_view bytes, std::uint64_t limit, const char* what) {
@@ -89,6 +92,8 @@ void MapBuffer::take_in(std::uint32_t pairs) {
   const std::size_t needed =
       (pairs + pending_subkeys_.size()) * kMostPerItem + kOverreach + staged_.size();
   if (arena_.used_bytes() + needed > arena_bytes_ || !table_.has_room(pairs)) write_run();
+  counts_.pairs_in += pairs;
+  if (dense_) pairs = take_dense(*dense_, pairs);
   for (const auto& [first_pair, text] : pending_subkeys_) {
     arena_.add_subkey(staged(text), arena_.logged + first_pair);
   }
@@ -97,10 +102,19 @@ void MapBuffer::take_in(std::uint32_t pairs) {
       {keys_.data(), pairs}, [this](std::size_t i) { return staged(long_keys_[i]); }, arena_);
   format_.combine_numbers && !format_.subkeys ? fold(keys, first_new) : log(keys);
   partition(first_new);
-  counts_.pairs_in += pairs;
   pending_subkeys_.clear();
   staged_.clear();
   full_count_ = kMostPairs;
+}
+
+std::uint32_t MapBuffer::take_dense(DenseTotals& dense, std::uint32_t pairs) {
+  std::uint32_t left = 0;
+  for (const std::uint32_t i : dense.take({keys_.data(), pairs}, values_.data())) {
+    keys_[left] = keys_[i];
+    long_keys_[left] = long_keys_[i];
+    values_[left++] = values_[i];
+  }
+  return left;
 }
 
 void MapBuffer::log(std::span<const std::uint32_t> keys) {
@@ -189,7 +203,15 @@ bool MapBuffer::are_clean_utf8(std::span<const KeyCell> cells) {
 }
 
 void MapBuffer::write_run() {
+  if (dense_ && !dense_->empty()) {
+    RunWriter writer(format_, runs_);
+    writer.start_partition(partitions_.prefix(0));
+    dense_->drain(&writer);
+    counts_.pairs_out += writer.values();
+    runs_.add(writer.finish());
+  }
   SubkeyEntry& subkey = arena_.subkey(arena_.last_subkey);
+
   if (!table_.empty()) {
     subkey.end = arena_.logged;
     RunWriter writer(format_, runs_);
@@ -211,6 +233,7 @@ MapBuffer::Counts MapBuffer::flush() {
 void MapBuffer::discard() {
   needs_subkey_ = false;
   table_.clear();  // A combiner may have thrown while a run was half written.
+  if (dense_) dense_->drain(nullptr);
   count_ = 0;
   flush();
 }

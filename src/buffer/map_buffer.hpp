@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <vector>
 
 #include "base/partition.hpp"
 #include "base/region.hpp"
+#include "buffer/dense_totals.hpp"
 #include "buffer/key_table.hpp"
 #include "runs/format.hpp"
 
@@ -22,6 +24,8 @@ struct MapLimits {
   /// For keys and for subkeys.
   std::uint64_t key_bytes = 0;
   std::uint64_t value_bytes = 0;
+  /// For DenseTotals, beside `memory_bytes`. It is 0 unless the job combines numbers.
+  std::uint64_t dense_bytes = 0;
 };
 
 /// Collects pairs and turns them into sorted runs. Each distinct key is stored once, so the cost of
@@ -64,6 +68,8 @@ class MapBuffer final : public PairBatch {
   void refuse(std::string_view bytes, std::uint64_t limit, const char* what) override;
 
   void take_in(std::uint32_t pairs);
+  /// Returns how many pairs are left for the table, at the start of the batch.
+  std::uint32_t take_dense(DenseTotals& dense, std::uint32_t pairs);
   /// `keys` has the number of each pair's key. Those from `first_new` on came with this batch.
   void log(std::span<const std::uint32_t> keys);
   void fold(std::span<const std::uint32_t> keys, std::uint32_t first_new);
@@ -90,6 +96,8 @@ class MapBuffer final : public PairBatch {
   std::size_t most_keys_;
   KeyTable table_;
   Arena arena_;
+  std::optional<DenseTotals> dense_;
+
   /// A run is written once the arena has used this much.
   std::size_t arena_bytes_ = 0;
 

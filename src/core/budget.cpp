@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "base/limits.hpp"
 #include "core/schedule.hpp"
@@ -21,6 +22,8 @@ constexpr std::uint64_t kLeastWorking = 6 * kMiB;
 constexpr std::uint64_t kQuickRunBytes = 32 * kMiB;
 /// A rank with much input makes larger runs, so as to have about this many.
 constexpr std::uint64_t kRunsPerRank = 32;
+/// The most that the totals of a job that combines take, as a multiple of its input.
+constexpr std::uint64_t kTotalsPerInput = 5;
 
 /// A parcel starts a new run, so it should fill a few.
 constexpr std::uint64_t kMostParcelBytes = 31 * kMiB;
@@ -60,6 +63,14 @@ Budget plan_budget(const Settings& settings, std::uint64_t held_bytes,
     rest -= 3 * budget.parcel_bytes;
   }
   map.run_bytes = std::clamp(2 * weight_of(input) / ranks / kRunsPerRank, kQuickRunBytes, kGiB);
+  if (settings.format.combine_numbers && !settings.format.subkeys) {
+    // Such a job keeps only a total for each key, and the longer it does, the fewer it must sort.
+    map.run_bytes = std::max(
+        map.run_bytes, std::min({kTotalsPerInput * weight_of(input) / ranks, rest / 3, kGiB}));
+    if (!settings.format.text_keys)
+      map.dense_bytes = std::bit_floor(std::min(map.run_bytes / 2, rest / 8));
+    rest -= map.dense_bytes + map.dense_bytes / 64;
+  }
 
   // The keys may take a half of run_bytes and the rest three quarters, as few runs fill both.
   map.memory_bytes = std::min(rest / 8 * 7, map.run_bytes / 4 * 5 + staged + map.key_bytes);

@@ -128,11 +128,11 @@ StepResult run_step(World& world, Recorder& recorder, Step step, PageStore& stor
     const Slicing slicing = std::min(step.settings.slicing, step.sink.finest_slicing());
     const PairFormat& format = step.settings.format;
     const std::vector<double> speeds = measure_speeds(world, speed);
-    const SlicePlan plan =
-        plan_slices(world, runs.all(),
-                    {step.partitions, slicing, budget.least_slicing_gain,
-                     format.combines() && !format.subkeys, step.settings.sliced_subkey_bytes},
-                    speeds);
+    const SlicePlan plan = plan_slices(world, runs.all(),
+                                       {step.partitions, slicing, budget.least_slicing_gain,
+                                        format.combines() && !format.subkeys && format.text_keys,
+                                        step.settings.sliced_subkey_bytes},
+                                       speeds);
     // Each round waits for the slowest rank.
     const std::uint64_t round_bytes =
         std::ranges::min(speeds) < 1 ? budget.large_round_bytes : budget.round_bytes;
