@@ -21,10 +21,19 @@ file(GLOB job_sources CONFIGURE_DEPENDS programs/*.cpp)
 add_executable(test_jobs ${job_sources})
 target_link_libraries(test_jobs PRIVATE mrmpi::main layer_index mrmpi_internals)
 
-file(GLOB recipe_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/recipes/*.cpp)
-list(FILTER recipe_sources EXCLUDE REGEX "_test\\.cpp$")
-add_executable(recipes ${recipe_sources})
-target_link_libraries(recipes PRIVATE mrmpi::main)
+# The recipes see only the public API. Their program can be given faults.
+set(recipes ${PROJECT_SOURCE_DIR}/docs/recipes)
+file(GLOB recipe_sources CONFIGURE_DEPENDS ${recipes}/*.cpp)
+list(REMOVE_ITEM recipe_sources ${recipes}/anagrams_check.cpp)
+add_library(recipe_jobs OBJECT ${recipe_sources})
+target_link_libraries(recipe_jobs PRIVATE mrmpi::main)
+add_executable(recipes programs/faults.cpp)
+target_link_libraries(recipes PRIVATE recipe_jobs mrmpi::main mrmpi_internals)
+
+add_executable(anagrams_check ${recipes}/anagrams_check.cpp)
+target_link_libraries(anagrams_check PRIVATE mrmpi::mrmpi)
+add_dependencies(anagrams_check mrmpi_engine)
+add_test(NAME anagrams_check COMMAND anagrams_check)
 
 # The tests that CI runs again under the sanitizers have the label `sanitize`. This builds them.
 add_custom_target(sanitize_suite)
@@ -40,7 +49,7 @@ endfunction()
 function(sanitize area test program)
   if(NOT area IN_LIST unsanitized_areas)
     set_tests_properties(${test} PROPERTIES LABELS sanitize)
-    add_dependencies(sanitize_suite ${program} mrmpi test_jobs)
+    add_dependencies(sanitize_suite ${program} mrmpi test_jobs recipes)
   endif()
 endfunction()
 
@@ -85,11 +94,13 @@ foreach(area IN LISTS areas)
   endif()
 endforeach()
 
+set_tests_properties(harness PROPERTIES ENVIRONMENT "${mpi_environment}")
+
 # These run on four make-believe hosts, and are skipped without root, or without Slurm.
 set(cluster ${CMAKE_CURRENT_SOURCE_DIR}/cluster)
 add_test(NAME hosts COMMAND ${cluster}/hosts.sh 4 ${cluster}/hosts_test.sh)
 add_test(NAME slurm COMMAND ${cluster}/hosts.sh 4 ${cluster}/slurm.sh ${cluster}/slurm_test.sh)
 set_tests_properties(hosts slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-  ENVIRONMENT "${mpi_environment};MRMPI=$<TARGET_FILE:mrmpi>;TEST_JOBS=$<TARGET_FILE:test_jobs>")
+  ENVIRONMENT "${mpi_environment};MRMPI=$<TARGET_FILE:mrmpi>;TEST_JOBS=$<TARGET_FILE:test_jobs>;RECIPES=$<TARGET_FILE:recipes>")
 
 add_test(NAME array_example COMMAND ${cluster}/array_example_test.sh)

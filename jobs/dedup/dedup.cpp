@@ -38,12 +38,17 @@ class Sign : public mrmpi::TextJob<Place, Document> {
 
   void map(const Text& text, Emitter& out) override {
     const mrmpi::Split& split = out.split();
-    const bool starts_split = std::exchange(last_split_, split.number) != split.number;
+    Document document = {std::string(rules_.write_kept ? text.record : text.document), "",
+                         rules_.exact ? sign_exactly(input, text) : minhash_.sign(text.words)};
+    if (rules_.write_kept) {
+      // With the line feed that it is written with, this ends a WARC record.
+      if (split.file.form == mrmpi::FileForm::wet) document.text += "\r\n\r";
+      if (std::exchange(last_split_, split.number) != split.number) {
+        document.header = split.header.substr(0, split.header.find_last_not_of("\r\n") + 1);
+      }
+    }
+    out.emit({split.file.index, text.place}, document);
     ++out.counter("documents");
-    out.emit({split.file.index, text.place},
-             {std::string(rules_.write_kept ? text.record : text.document),
-              std::string(rules_.write_kept && starts_split ? split.header : mrmpi::PaddedView()),
-              rules_.exact ? sign_exactly(input, text) : minhash_.sign(text.words)});
   }
 
  private:

@@ -4,7 +4,7 @@ import sys
 from multiprocessing import Pool
 from pathlib import Path
 
-from datasketch import MinHash  # type: ignore[import-not-found, import, unused-ignore]
+from datasketch import MinHash  # type: ignore
 
 
 def shingles(line: bytes) -> list[bytes]:

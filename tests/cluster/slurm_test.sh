@@ -18,21 +18,36 @@ ends_as() {
 # says_once FILE TEXT
 says_once() { [[ $(grep -cF -- "$2" "$1") == 1 ]] || fail "expected '$2' once in: $(cat "$1")"; }
 
+# requeues_and_finishes JOB OUTPUT
+requeues_and_finishes() {
+  await shows "$1" 'JobState=(PENDING|COMPLETED|FAILED)'
+  shows "$1" 'JobState=PENDING .* Restarts=1' || fail "not requeued: $(scontrol show job "$1")"
+  [[ ! -e $2/_SUCCESS ]] || fail "$2 has _SUCCESS after a stop"
+  # Slurm would hold it for two minutes, and its nodes refuse it within the second of its requeue.
+  sleep 2
+  scontrol update jobid="$1" StartTime=now
+  ends_as "$1" COMPLETED 0
+}
+
 stops_requeues_and_finishes() {
   job=$(MRMPI=$TEST_JOBS HOLD_UNTIL_STOPPED=$1.held submit held_wordcount --reducers 3 input "$1")
   await test -e "$1.held"
   scancel --batch --signal=USR1 "$job"
-  await shows "$job" 'JobState=(PENDING|COMPLETED|FAILED)'
-  shows "$job" 'JobState=PENDING .* Restarts=1' || fail "not requeued: $(scontrol show job "$job")"
-  [[ ! -e $1/_SUCCESS ]] || fail "$1 has _SUCCESS after a stop"
-  # Slurm would hold it for two minutes, and its nodes refuse it within the second of its requeue.
-  sleep 2
-  scontrol update jobid="$job" StartTime=now
-  ends_as "$job" COMPLETED 0
+  requeues_and_finishes "$job" "$1"
   same_result expected "$1"
   # A rank has 300 MB, of which the default budget is most.
   report "$1" 'resumed and len(ranks) == 4 and 100 << 20 < memory_bytes < 300 << 20'
   report "$1" 'len({rank["host"] for rank in ranks}) == 2'
+}
+
+pipeline_continues_from_its_step() {
+  seq 20000 | awk '{ print $1 % 3001 "\t" $1 * $1 % 997 }' >links
+  "$RECIPES" pagerank --quiet --reducers 3 links ranks-expected
+  job=$(MRMPI=$RECIPES FAULT="fsync 1 stop step-10/checkpoint/finished" \
+    submit pagerank --reducers 3 links ranks)
+  requeues_and_finishes "$job" ranks
+  same_result ranks-expected ranks
+  report ranks 'resumed and not any(step["counters"]["map_input_records"] for step in steps[:11])'
 }
 
 failure_is_the_jobs_state() {
@@ -68,6 +83,7 @@ write_text input/2/a.txt 50000 2
 
 stops_requeues_and_finishes under-mpirun
 MRMPI_LAUNCHER="srun --mpi=pmix" stops_requeues_and_finishes under-srun
+pipeline_continues_from_its_step
 failure_is_the_jobs_state
 MRMPI_LAUNCHER="srun --mpi=pmix" failure_is_the_jobs_state
 separate_tasks_are_refused
