@@ -20,7 +20,7 @@ says_once() { [[ $(grep -cF -- "$2" "$1") == 1 ]] || fail "expected '$2' once in
 
 # requeues_and_finishes JOB OUTPUT
 requeues_and_finishes() {
-  await shows "$1" 'JobState=(PENDING|COMPLETED|FAILED)'
+  await shows "$1" 'JobState=(PENDING .* Restarts=1|COMPLETED|FAILED)'
   shows "$1" 'JobState=PENDING .* Restarts=1' || fail "not requeued: $(scontrol show job "$1")"
   [[ ! -e $2/_SUCCESS ]] || fail "$2 has _SUCCESS after a stop"
   # Slurm would hold it for two minutes, and its nodes refuse it within the second of its requeue.

@@ -51,7 +51,7 @@ TEST_CASE("finished parts aren't written again, unless they are damaged") {
   const Indexing job(400'000, 6);
   CHECK(job.run(0, kCheckpoint, fault("rename 3 stop /slice-")).status == 75);
   const bool damaged = GENERATE(false, true);
-  if (damaged) flip_bit(find_file(job, "slice-0").parent_path() / "../../result/part-r-00001");
+  if (damaged) flip_bit(find_file(job, "slice-0").parent_path() / "../../../result/part-r-00001");
   const Result result = job.run(2, kCheckpoint);
   job.check_finished(result);
   CHECK(occurrences(result.err, "damaged") == (damaged ? 1 : 0));
