@@ -42,6 +42,7 @@ set(unsanitized_areas commands engine faults package)
 function(add_test_program name main)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE ${main})
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # The library is tested as it ships; optimising the tests' own code would only slow the build.
   target_compile_options(${name} PRIVATE -O0)
 endfunction()

@@ -16,6 +16,8 @@ static_assert(sizeof(SortItem) == KeyTable::kLentBytesPerKey);
 /// How far ahead of their use keys, and items of the log, are fetched.
 constexpr std::size_t kKeysAhead = 16;
 constexpr std::size_t kItemsAhead = 32;
+/// Of a longer key, the processor fetches the rest by itself.
+constexpr std::size_t kMostFetched = 512;
 
 struct Sorted {
   ItemLayout layout;
@@ -114,9 +116,11 @@ template <class WriteValues>
   PaddedView previous;
   for (std::size_t i = 0; i < keys.items.size(); ++i) {
     prefetch(cells + keys.number(i + 2 * kKeysAhead));
-    const char* const ahead = text_of(cells[keys.number(i + kKeysAhead)]).data();
+    const PaddedView coming = text_of(cells[keys.number(i + kKeysAhead)]);
+const char* const ahead = coming.data();
     prefetch(ahead);
     prefetch(ahead + 48);  // What a key doesn't share with the last is copied as 32 bytes.
+for (std::size_t at = 96; at < std::min(coming.size(), kMostFetched); at += 64) prefetch(ahead + at + 16);
 
     if (keys.layout.group_of(keys.items[i]) != partition) [[unlikely]] {
       partition = keys.layout.group_of(keys.items[i]);

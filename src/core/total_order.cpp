@@ -11,6 +11,8 @@ namespace mrmpi {
 
 namespace {
 
+/// Of a key. Hashing more takes twice as long.
+constexpr std::size_t kMostBytes = 240;
 constexpr std::size_t kLeastDrawn = 4096;
 constexpr std::size_t kDrawnPerPart = 4;
 /// Up to this many are drawn to have 256 for each part.
@@ -28,7 +30,7 @@ Drawn draw_keys(std::span<const Run> runs, Partitions partitions, std::size_t co
     Segment all = run.whole();
     all.is_kept = true;
     for (KeyCursor cursor(all, Place(), 64 * kKiB); cursor.next(); ticker.step()) {
-      const std::string_view key = cursor.key().substr(0, Mark::kMostBytes);
+      const std::string_view key = cursor.key().substr(0, kMostBytes);
       const std::uint64_t hash = hash_bytes(key);
       if (hash >= greatest || partitions.of(key) != 0) continue;
       drawn.try_emplace(hash, key);

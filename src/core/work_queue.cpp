@@ -110,7 +110,9 @@ bool WorkQueue::has_backlog() const {
   return (present_ && present_->is_stream) || !bundles_.empty();
 }
 
-void WorkQueue::publish_backlog() { world_.set_backlog(gifts_ + (has_backlog() ? 1 : 0)); }
+/// The ranks add to the sum at different moments, so a gift may count as received and not yet as
+/// made. In bits of its own, that can't cancel a rank's backlog.
+void WorkQueue::publish_backlog() { world_.set_backlog((gifts_ << 32U) + (has_backlog() ? 1 : 0)); }
 
 void WorkQueue::answer_letters() {
   const auto answer = [&](std::size_t rank, std::vector<Bundle> bundles) {

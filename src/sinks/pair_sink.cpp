@@ -37,20 +37,51 @@ class PairWriter final : public SliceWriter, private KeptWriter, private ByteSin
     const bool is_first = chunk_.size++ == 0;
     if (is_first) chunk_.first_key = key.substr(0, Mark::kMostBytes);
 
-    const std::size_t before = block_.size();
-    char* const start = block_.resize(before + 2 * kVarintRoom + key.size() + rest.size());
-    char* out = start + before;
+    char* out = room_for(2 * kVarintRoom + key.size() + rest.size());
     if (order == 0 && !is_first) {
       out = put_small_varint(out, 0);
     } else {
       out = copy_padded<32>(key_.assign(key), put_small_varint(out, key.size() + 1));
     }
-    out = std::copy_n(rest.data(), rest.size(), put_varint(out, number));
-    block_.resize(static_cast<std::size_t>(out - start));
+    commit(std::copy_n(rest.data(), rest.size(), put_varint(out, number)));
+  }
+
+  std::uint64_t copy_key(KeyGroups& groups, bool are_numbers) override {
+    const auto take = [&](ValueList& list) {
+      if (are_numbers) return std::pair(list.take_number(), PaddedView());
+      const PaddedView bytes = list.take_string();
+      return std::pair(bytes.size(), bytes);
+    };
+    ValueList list(groups.next_in_key());
+    const auto [first_number, first_rest] = take(list);
+    put(groups.key(), first_number, first_rest);
+    std::uint64_t more = 0;
+    do {
+      if (list.empty()) continue;
+      // Each value gains a byte, and a number of one byte may become one of the largest size.
+      const auto bytes = static_cast<std::size_t>(list.end - list.at);
+            char* out = room_for(bytes + (are_numbers ? kVarintRoom * bytes : std::min<std::size_t>(bytes, 8 * kKiB)));
+      for (; !list.empty(); ++more) {
+        const auto [number, rest] = take(list);
+        out = copy_padded<32>(rest, put_varint(put_small_varint(out, 0), number));
+      }
+      commit(out);
+    } while (!(list = ValueList(groups.next_in_key())).empty());
+    chunk_.size += more;
+    return 1 + more;
+  }
+
+  /// Returns where the next bytes go. commit() is then told where they end.
+  char* room_for(std::size_t bytes) {
+    const std::size_t before = block_.size();
+    return block_.resize(before + bytes) + before;
+  }
+  void commit(const char* end) {
+    block_.resize(static_cast<std::size_t>(end - block_.view().data()));
     if (block_.size() >= kBlockBytes) end_block();
   }
 
-  void end_block() {
+void end_block() {
     const std::uint64_t size = block_.size();
     if (size == 0) return;
     chunks_.write({reinterpret_cast<const char*>(&size), sizeof size});
