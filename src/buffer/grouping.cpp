@@ -117,10 +117,11 @@ template <class WriteValues>
   for (std::size_t i = 0; i < keys.items.size(); ++i) {
     prefetch(cells + keys.number(i + 2 * kKeysAhead));
     const PaddedView coming = text_of(cells[keys.number(i + kKeysAhead)]);
-const char* const ahead = coming.data();
+    const char* const ahead = coming.data();
     prefetch(ahead);
     prefetch(ahead + 48);  // What a key doesn't share with the last is copied as 32 bytes.
-for (std::size_t at = 96; at < std::min(coming.size(), kMostFetched); at += 64) prefetch(ahead + at + 16);
+    for (std::size_t at = 96; at < std::min(coming.size(), kMostFetched); at += 64)
+      prefetch(ahead + at + 16);
 
     if (keys.layout.group_of(keys.items[i]) != partition) [[unlikely]] {
       partition = keys.layout.group_of(keys.items[i]);

@@ -60,7 +60,8 @@ class PairWriter final : public SliceWriter, private KeptWriter, private ByteSin
       if (list.empty()) continue;
       // Each value gains a byte, and a number of one byte may become one of the largest size.
       const auto bytes = static_cast<std::size_t>(list.end - list.at);
-            char* out = room_for(bytes + (are_numbers ? kVarintRoom * bytes : std::min<std::size_t>(bytes, 8 * kKiB)));
+      char* out = room_for(
+          bytes + (are_numbers ? kVarintRoom * bytes : std::min<std::size_t>(bytes, 8 * kKiB)));
       for (; !list.empty(); ++more) {
         const auto [number, rest] = take(list);
         out = copy_padded<32>(rest, put_varint(put_small_varint(out, 0), number));
@@ -81,7 +82,7 @@ class PairWriter final : public SliceWriter, private KeptWriter, private ByteSin
     if (block_.size() >= kBlockBytes) end_block();
   }
 
-void end_block() {
+  void end_block() {
     const std::uint64_t size = block_.size();
     if (size == 0) return;
     chunks_.write({reinterpret_cast<const char*>(&size), sizeof size});

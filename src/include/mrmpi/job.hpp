@@ -107,9 +107,11 @@ class BasicJob : public AnyJob {
         reduce_side(key, values, out);
       });
     }
-        start_part(out);
-    if (task.to.kept != nullptr && task.to.kept->keeps<K, V>() && !declaration.functions.contains("reduce")) {
-      while (task.groups.next_key()) task.rows += task.to.kept->copy_key(task.groups, ValueCodec<V>::kIsNumber);
+    start_part(out);
+    if (task.to.kept != nullptr && task.to.kept->keeps<K, V>() &&
+        !declaration.functions.contains("reduce")) {
+      while (task.groups.next_key())
+        task.rows += task.to.kept->copy_key(task.groups, ValueCodec<V>::kIsNumber);
     } else {
       Pairs(task.groups).for_each([&](Key key, Values& values) { reduce(key, values, out); });
     }

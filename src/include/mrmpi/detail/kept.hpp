@@ -91,15 +91,16 @@ class KeptWriter {
     }
   }
 
-   /// Whether it keeps pairs of these very types, which then need no decoding.
+  /// Whether it keeps pairs of these very types, which then need no decoding.
   template <class K, class V>
-  [[nodiscard]] bool keeps() const { return add_ == &add_as<K, V>; }
+  [[nodiscard]] bool keeps() const {
+    return add_ == &add_as<K, V>;
+  }
   /// Adds all the values of the present key, and returns their number.
   virtual std::uint64_t copy_key(KeyGroups& groups, bool are_numbers) = 0;
 
  protected:
   ~KeptWriter() = default;
-
 
  private:
   /// The value is the varint `number`, and then `rest`.
