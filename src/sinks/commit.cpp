@@ -16,7 +16,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr const char* kRecord = "commit";
 /// Renaming this many takes about as long as having one more rank join in.
 constexpr std::size_t kFilesPerRank = 64;
 
@@ -185,6 +184,7 @@ void Commit::carry_out(World& world, const fs::path& work, const fs::path& outpu
 }
 
 void Commit::complete(const fs::path& work, const fs::path& output) const {
+  make_folders(work / staging);  // It is gone if only the record was left to remove.
   Swap swap(*this, work, output, 0, 1, /*resumes=*/true);
   for (std::size_t stage = 0; stage < Swap::kStages; ++stage) swap.run(stage);
 }

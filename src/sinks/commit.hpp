@@ -14,6 +14,9 @@ class World;
 /// before the first, so whoever owns the folder next can complete it. The old files end up in the
 /// work folder.
 struct Commit {
+  /// The name of its record in the work folder.
+  static constexpr const char* kRecord = "commit";
+
   /// The command that made the new result.
   std::vector<std::string> arguments;
   /// Where the new files are, below the work folder.

@@ -59,8 +59,7 @@ OutputFolder::OutputFolder(fs::path output, bool overwrite, std::vector<std::str
     adopt_work();
     if (const std::optional<Commit> commit = Commit::pending(work_)) {
       commit->complete(work_, output_);
-      Commit::forget(work_);
-      discard();
+      end_commit();
       overwrite = overwrite || commit->arguments == arguments_;
     }
     inspect(overwrite);
@@ -130,10 +129,7 @@ void OutputFolder::inspect(bool overwrite) {
 
 void OutputFolder::discard(const fs::path& name) const {
   try {
-    if (Commit::pending(work_)) return;
-    for (const std::string& each : names_in(work_)) {
-      if (name.empty() || name == each) remove_tree(work_ / each);
-    }
+    if (!Commit::pending(work_)) remove_tree(work_ / name);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
   }
 }
@@ -158,9 +154,15 @@ Commit OutputFolder::begin_commit(const fs::path& staging,
 }
 
 void OutputFolder::end_commit() const {
-  Commit::forget(work_);
   if (created_) sync_folder(output_ / "..");
-  discard();
+  // This can take long. The record goes last, so that a run after a kill knows to finish it.
+  try {
+    for (const std::string& name : names_in(work_)) {
+      if (name != Commit::kRecord) remove_tree(work_ / name);
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next run removes the rest
+  }
+  Commit::forget(work_);
 }
 
 }  // namespace mrmpi

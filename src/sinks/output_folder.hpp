@@ -28,9 +28,9 @@ class OutputFolder {
 
   /// It starts with what the last run left.
   [[nodiscard]] const std::filesystem::path& work() const { return work_; }
-  /// Removes a folder from the work folder, or all for "", unless a commit depends on it. What
-  /// can't be removed is left for the next run.
-  void discard(const std::filesystem::path& name = "") const;
+  /// Removes a folder from the work folder, unless a commit depends on it. What can't be removed is
+  /// left for the next run.
+  void discard(const std::filesystem::path& name) const;
 
   /// The names of the earlier result's files, sorted.
   [[nodiscard]] const std::vector<std::string>& old_files() const { return earlier_.files(); }
@@ -42,7 +42,7 @@ class OutputFolder {
   /// place.
   [[nodiscard]] Commit begin_commit(const std::filesystem::path& staging,
                                     std::vector<std::string> new_files) const;
-  /// Call it once that commit has been carried out.
+  /// Call it once that commit has been carried out. It empties the work folder.
   void end_commit() const;
 
  private:

@@ -63,6 +63,21 @@ TEST_CASE("a kill before any rename leaves one whole result, or a commit to comp
   CHECK(job.has_right_parts());
 }
 
+TEST_CASE("after a kill while saved work is cleared away, the same command works") {
+  const Indexing job(20'000);
+  int kills_after_success = 0;
+  for (int call = 1;
+       job.run(0, {"--checkpoint"}, fault("unlink " + std::to_string(call) + " kill /work-"))
+           .status != 0;
+       call += 2) {
+    CAPTURE(call);
+    if (job.has_success()) ++kills_after_success;
+    job.check_finished(job.run(0, {"--checkpoint"}));
+    fs::remove_all(job.out);
+  }
+  CHECK(kills_after_success > 3);
+}
+
 TEST_CASE("after a rank is killed in any phase, the same command works") {
   const auto [what, rank] = GENERATE(table<std::string, int>({{"pread 3 kill /input", 1},
                                                               {"pwrite 1 kill part-r-", 0},

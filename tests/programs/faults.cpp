@@ -2,11 +2,11 @@
 //
 //     FAULT="CALL N ACTION PATH_PART"     FAULT_RANK=R (default: every rank)
 //
-// The Nth call of open, pread, pwrite, fsync, close or rename on a path that contains PATH_PART
-// meets the ACTION: a number is the errno to fail with, "kill" is SIGKILL, "pause" is SIGSTOP, and
-// "stop" is SIGUSR1, after which such calls are slow, so that the job can't outrun the signal.
-// "log" prints the process, offset and size of that call and all later ones, and "slow" delays
-// them.
+// The Nth call of open, pread, pwrite, fsync, close, rename or unlink on a path that contains
+// PATH_PART meets the ACTION: a number is the errno to fail with, "kill" is SIGKILL, "pause" is
+// SIGSTOP, and "stop" is SIGUSR1, after which such calls are slow, so that the job can't outrun the
+// signal. "log" prints the process, offset and size of that call and all later ones, and "slow"
+// delays them.
 
 #undef _FORTIFY_SOURCE  // It defines some of these functions inline.
 
@@ -105,6 +105,10 @@ int close(int descriptor) {
 
 int rename(const char* from, const char* to) noexcept {
   return strikes("rename", -1, to) ? -1 : real(rename, "rename")(from, to);
+}
+
+int unlink(const char* path) noexcept {
+  return strikes("unlink", -1, path) ? -1 : real(unlink, "unlink")(path);
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
