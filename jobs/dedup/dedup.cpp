@@ -55,9 +55,15 @@ class Sign : public mrmpi::TextJob<Place, Document> {
   void fit_to_input(const mrmpi::InputFiles* files, mrmpi::Settings& settings) override {
     TextJob::fit_to_input(files, settings);
     const std::string& kind = input.documents.documents;
+    const std::string by_lines = "if each line is a document, give --documents lines --id-field ''";
     if (rules_.write_kept && (kind == "files" || kind == "parquet")) {
       throw mrmpi::UsageError("--write-kept copies records of text, and these documents are " +
-                              kind + "; leave it out to list those to drop");
+                              kind + "; leave it out to list those to drop" +
+                              (kind == "files" ? ", or " + by_lines : ""));
+    }
+    if (kind == "files" && files != nullptr && files->size() == 1) {
+      settings.warnings.push_back("the one file is one document, with no other to be a copy of; " +
+                                  by_lines);
     }
   }
 
@@ -137,7 +143,6 @@ struct FindHeaders : mrmpi::PairJob<std::string, bool> {
   static void map(const Place& /*place*/, const Document& document, Emitter& out) {
     if (!document.header.empty()) out.emit(document.header, true);
   }
-  void reduce(Key header, Values& /*values*/, Output& out) override { out.write(header, true); }
 };
 
 /// Writes the records that are first in their clusters, with the header at the top of each part.
@@ -184,9 +189,12 @@ struct Dedup : mrmpi::Pipeline {
     std::string header;
     if (rules.write_kept) {
       for (const auto& [found, unused] : documents.run<FindHeaders>().table()) {
-        if (std::exchange(header, found).empty()) continue;
-        throw mrmpi::Error("--write-kept needs one header, and the tables have several, such as " +
-                           mrmpi::printable(found, 200));
+        if (!header.empty()) {
+          throw mrmpi::Error("--write-kept needs one header, and the tables have both " +
+                             mrmpi::printable(header, 200) + " and " +
+                             mrmpi::printable(found, 200));
+        }
+        header = found;
       }
     }
     const unsigned least_alike = rules.exact ? kHashes : MinHash(rules.threshold).least_alike();

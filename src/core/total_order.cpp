@@ -11,7 +11,7 @@ namespace mrmpi {
 
 namespace {
 
-/// Of a key. Hashing more takes twice as long.
+/// Only so much of a key is drawn, as XXH3 is twice as slow on longer ones.
 constexpr std::size_t kMostBytes = 240;
 constexpr std::size_t kLeastDrawn = 4096;
 constexpr std::size_t kDrawnPerPart = 4;
@@ -55,6 +55,7 @@ std::vector<std::string> join_drawn(const World& world, Drawn drawn, std::size_t
     return static_cast<std::size_t>(std::ranges::lower_bound(mine, std::pair(hash, std::string())) -
                                     mine.begin());
   };
+  // The greatest hash that at most `count` are below, found a byte at a time.
   std::uint64_t bound = 0;
   for (unsigned shift = 64; shift > 0;) {
     shift -= 8;

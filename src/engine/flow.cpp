@@ -34,8 +34,8 @@ void check_output_name(const std::string& name) {
                   printable(name)));
 }
 
-/// Keeps a step's pairs as one part, if the job can't tell. Ranks share it by ranges of keys, so
-/// the pairs are in order for a join, and in the same order whatever the ranks.
+/// A step whose keys are independent, and that doesn't ask for parts, gets a single one. Ranks
+/// share it by ranges of keys, so its pairs are in order for a join, whatever the number of ranks.
 void keep_in_order(const AnyJob& job, Settings& settings) {
   const auto& declared = job.declaration.functions;
   if (!declared.contains("reduce") && !declared.contains("start_part") &&

@@ -83,6 +83,7 @@ std::shared_ptr<StepOutcome> Runner::run_step(StepPlan plan) {
     if (world_.is_root()) step.counters = finished->counters;
     outcome.size = finished->size;
     outcome.is_sorted = finished->is_sorted;
+    if (step.files) workspace_.value().remove_copies();
     if (step.output) {
       PageStore none(0, {});
       describe(step, *make_sink(step, none),
@@ -135,7 +136,7 @@ void Runner::execute(Running& step) {
                                   parts * kPartBytes +
                                   (step.output ? compressor_bytes(config_.compression) : 0),
                               source.bundles(1), world_.size());
-  // Sharing a part costs nothing here, and the next step's map may be slow on few bytes.
+  // Kept pairs are mapped where they are reduced, so even a small part is spread over the ranks.
   if (step.keep != nullptr) budget.least_slicing_gain = 0;
   if (config_.adjust_budget) config_.adjust_budget(budget);
 

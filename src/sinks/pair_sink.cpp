@@ -60,8 +60,7 @@ class PairWriter final : public SliceWriter, private KeptWriter, private ByteSin
       if (list.empty()) continue;
       // Each value gains a byte, and a number of one byte may become one of the largest size.
       const auto bytes = static_cast<std::size_t>(list.end - list.at);
-      char* out = room_for(
-          bytes + (are_numbers ? kVarintRoom * bytes : std::min<std::size_t>(bytes, 8 * kKiB)));
+      char* out = room_for(bytes + (are_numbers ? kVarintRoom : 1) * bytes);
       for (; !list.empty(); ++more) {
         const auto [number, rest] = take(list);
         out = copy_padded<32>(rest, put_varint(put_small_varint(out, 0), number));
@@ -102,8 +101,7 @@ class PairWriter final : public SliceWriter, private KeptWriter, private ByteSin
     if (text.empty()) return;
     throw Error(
         "the step's rows are kept, so each must be out.write(key, value); for rows of another "
-        "form, "
-        "run the job with write()");
+        "form, run the job with write()");
   }
 
   ChunkWriter chunks_;

@@ -35,7 +35,7 @@ std::uint64_t Kept::memory_bytes() const {
 
 std::uint64_t ChunkAccess::fetch(World& world, const std::set<std::size_t>& wanted) {
   if (!kept_.blob) return 0;
-  // Each is this rank, and the index of a chunk.
+  // A request names the rank that asks, and the index of the chunk that it wants.
   std::vector<std::vector<std::pair<std::size_t, std::size_t>>> requests(world.size());
   for (const std::size_t index : wanted) {
     const std::size_t home = kept_.chunks[index].home;

@@ -32,6 +32,8 @@ class PairSource::Reader final : public SplitReader {
   }
 
  private:
+  /// Gives the smaller side's cursor the keys of this split of the larger. Unless it has just read
+  /// those before them, it starts anew and passes over the keys that belong to earlier splits.
   void open_smaller(std::uint64_t number) {
     const std::size_t side = 1 - source_.larger_;
     ChunkCursor& cursor = cursors_[side];

@@ -136,6 +136,32 @@ struct Count : Job<K, std::int64_t> {
   }
 };
 
+/// Has a combiner and no reduce. Each value is a digit, under a subkey that says if it is odd.
+struct JoinDigits : Job<std::string, std::string, bool> {
+  void configure(Setup& setup) override {
+    setup.combine_with(std::plus());
+    setup.slicing = Slicing::between_values;
+    setup.total_order = true;
+  }
+  void map(const Record& line, Emitter& out) override {
+    out.set_subkey(line.text[1] % 2 != 0);
+    out.emit(line.text.substr(0, 1), line.text.substr(1));
+  }
+};
+
+struct Measures : Job<std::string, double> {
+  void map(const Record& line, Emitter& out) override {
+    out.emit(line.text, std::stod(std::string(line.text)));
+  }
+};
+
+struct TakesBothSides : PairJob<std::string, std::string> {
+  static void map(const std::string& /*key*/, Group<std::string>& left, Group<std::string>& right,
+                  Emitter& out) {
+    out.emit(*left.begin(), *right.begin());
+  }
+};
+
 struct AddUp : Job<int, int> {
   void map(const Record& line, Emitter& out) override {
     double number = 0;
@@ -238,6 +264,48 @@ TEMPLATE_TEST_CASE("numbers as keys are combined, listed and ranked, near each o
     }
     counts.write();
   });
+}
+
+TEST_CASE("without a reduce, a combiner leaves one total for each key and subkey") {
+  std::mt19937 random(1);
+  std::vector<std::string> texts(6);
+  std::map<std::pair<std::string, bool>, std::string> totals;
+  for (std::string& text : texts) {
+    for (int i = 0; i < 30'000; ++i) {
+      const std::string key = random() % 9 == 0 ? "a" : "b";
+      const std::uint64_t digit = random() % 10;
+      totals[{key, digit % 2 != 0}] += std::to_string(digit);
+      text += fmt::format("{}{}\n", key, digit);
+    }
+  }
+  Rows expected;
+  for (const auto& [key, total] : totals) expected.emplace_back(key.first, total);
+  Trial trial(texts);
+  trial.config.adjust_budget = [](Budget& budget) { budget.least_slicing_gain = 0; };
+  trial([](Flow& flow) {
+    flow.input().write_to<JoinDigits>("written");
+    flow.input().run<JoinDigits>().write();
+  });
+  CHECK((trial.text("written") == as_lines(expected)));
+  CHECK((trial.text() == as_lines(expected)));
+}
+
+TEST_CASE("NaN is never among the top before a number") {
+  Trial({"nan\n-inf\n2\n-nan\n"})([](Flow& flow) {
+    const auto best = flow.input().run<Measures>().top(2);
+    const auto table = best.table();
+    CHECK(std::vector(table.begin(), table.end()) ==
+          std::vector<std::pair<std::string, double>>{{"2", 2}, {"-inf", -HUGE_VAL}});
+    best.write();
+  });
+}
+
+TEST_CASE("reading a side that a key lacks is an error, which names the key") {
+  CHECK_THROWS_WITH(Trial({"a\t1\nlone\t2\n", "a\t3\n"})([](Flow& flow) {
+                      const auto [left, right] = flow.inputs("A", "B");
+                      join(left.run<ByKey>(), right.run<ByKey>()).write<TakesBothSides>();
+                    }),
+                    ContainsSubstring("no value left") && ContainsSubstring("lone"));
 }
 
 TEST_CASE("every rank knows a step's totals, which lose no digit") {

@@ -220,6 +220,15 @@ TEST_CASE("dedup --exact wants equal text, and no words are no likeness") {
         "3\t1\n");
 }
 
+TEST_CASE("dedup says how to compare the lines of a single plain file") {
+  const TempDir dir;
+  const std::string input = dir.write("a.txt", "one two\nthree\none two\n");
+  CHECK_THAT(mrmpi::test::mrmpi(0, {"dedup", input, dir / "out"}).err,
+             ContainsSubstring("--documents lines --id-field ''"));
+  CHECK(output_for({"dedup", "--write-kept", "--documents", "lines", "--id-field", ""},
+                   {{"a.txt", mrmpi::read_file(input)}}) == "one two\nthree\n");
+}
+
 TEST_CASE("dedup --write-kept leaves the other records as they were") {
   const auto warc = [](const std::string& id, const std::string& text) {
     return fmt::format(

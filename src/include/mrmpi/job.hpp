@@ -50,7 +50,8 @@ class BasicJob : public AnyJob {
     throw Error("the job sets combines_splits, but doesn't override combine_split");
   }
 
-  /// Called for the keys of a part in order. The default writes each pair.
+  /// Called for the keys of a part in order. The default writes each pair or, with a combiner, the
+  /// total of each key and subkey.
   virtual void reduce(Key key, Values& values, Output& out) {
     write_pairs("reduce", key, values, out);
   }
@@ -81,6 +82,10 @@ class BasicJob : public AnyJob {
       if (declaration.functions.contains(function)) setup.split_bytes = kHadoopSplits;
     }
     configure(setup);
+    combiner_ = std::move(setup.combiner);
+    if (combiner_ && !declaration.functions.contains("reduce")) {
+      setup.slicing = std::min(setup.slicing, Slicing::between_subkeys);
+    }
     return std::move(static_cast<Settings&>(setup));
   }
 
@@ -108,7 +113,7 @@ class BasicJob : public AnyJob {
       });
     }
     start_part(out);
-    if (task.to.kept != nullptr && task.to.kept->keeps<K, V>() &&
+    if (task.to.kept != nullptr && task.to.kept->keeps<K, V>() && !combiner_ &&
         !declaration.functions.contains("reduce")) {
       while (task.groups.next_key())
         task.rows += task.to.kept->copy_key(task.groups, ValueCodec<V>::kIsNumber);
@@ -123,16 +128,34 @@ class BasicJob : public AnyJob {
   void write_pairs(std::string_view function, const AnyKey& key, Values& values, Output& out) {
     if (!std::exchange(checked_[function == "reduce"], true)) not_overridden(function);
     if (out.keeps_pairs()) {
-      for (const auto& value : values) out.keep(key, value);
+      for_each_total(values, [&](const auto& value) { out.keep(key, value); });
     } else if constexpr (Printable<AnyKey> && Printable<V>) {
-      for (const auto& value : values) out.write(key, value);
+      for_each_total(values, [&](const auto& value) { out.write(key, value); });
     } else {
       throw Error("the job's keys or values can't be written as text: they lack operator<<");
     }
   }
 
+  /// The engine combines only what it has at hand, which depends on the ranks and the memory. This
+  /// does the rest. Without a combiner, each value is its own total.
+  template <class Use>
+  void for_each_total(Values& values, Use use) {
+    if (!combiner_) {
+      for (const auto& value : values) use(value);
+      return;
+    }
+    while (values.next_subkey()) {
+      const auto all = values.of_subkey();
+      auto value = all.begin();
+      V total(*value);
+      while (++value != all.end()) total = combiner_(std::move(total), V(*value));
+      use(total);
+    }
+  }
+
   [[nodiscard]] std::string show_key(PaddedView key) const override { return key_as_text<K>(key); }
 
+  std::function<V(V, V)> combiner_;
   /// Whether the default reduce_side() and reduce() have run yet.
   std::array<bool, 2> checked_{};
 };

@@ -3,6 +3,7 @@
 // Jobs that map the pairs of an earlier step. Include pipeline.hpp.
 
 #include <boost/serialization/utility.hpp>
+#include <cmath>
 #include <iterator>
 #include <optional>
 #include <queue>
@@ -25,8 +26,11 @@ class Group {
     using reference = const V&;
 
     explicit Iterator(Group* group = nullptr) : group_(group) {}
-    reference operator*() const { return group_->value_; }
-    pointer operator->() const { return &group_->value_; }
+    reference operator*() const {
+      if (group_ == nullptr) throw Error("this side of the join has no value left for the key");
+      return group_->value_;
+    }
+    pointer operator->() const { return &**this; }
     Iterator& operator++() {
       if (!group_->take()) group_ = nullptr;
       return *this;
@@ -172,7 +176,7 @@ class WritePairs : public PairJob<std::uint32_t, std::pair<K, V>> {
 };
 
 /// Keeps the `count` pairs with the greatest values. Its key is a number that falls as the value
-/// rises, and the pair's own key.
+/// rises, with NaN last, and the pair's own key.
 template <class K, class V>
 class TopPairs : public PairJob<std::pair<BitsOf<V>, K>, V> {
  public:
@@ -184,7 +188,7 @@ class TopPairs : public PairJob<std::pair<BitsOf<V>, K>, V> {
     filters_ = left_ > 0 && left_ <= setup.job_bytes / sizeof(V) / 2;
   }
   void map(const K& key, const V& value, typename TopPairs::Emitter& out) {
-    const auto order = static_cast<BitsOf<V>>(~to_ordered(value));
+    const auto order = static_cast<BitsOf<V>>(~(std::isnan(value) ? 0 : to_ordered(value)));
     if (filters_) {
       if (best_.size() == left_ && order > best_.top()) return;
       best_.push(order);

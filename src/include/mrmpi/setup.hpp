@@ -133,6 +133,9 @@ struct TypedSettings : Settings {
   /// any neighbouring values of a key and subkey, any number of times.
   template <class Combine>
   void combine_with(Combine combine) {
+    combiner = [combine](V total, V next) mutable {
+      return static_cast<V>(combine(std::move(total), std::move(next)));
+    };
     if constexpr (ValueCodec<V>::kIsNumber) {
       format.combiner_adds =
           std::is_integral_v<V> && !std::is_same_v<V, bool> &&
@@ -154,6 +157,9 @@ struct TypedSettings : Settings {
       return static_cast<std::uint64_t>(partition(KeyCodec<K>::decode(key), count));
     };
   }
+
+  /// Set by combine_with(), for the default reduce().
+  std::function<V(V total, V next)> combiner{};
 };
 
 }  // namespace mrmpi
