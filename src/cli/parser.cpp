@@ -20,7 +20,8 @@ class HelpFormatter final : public CLI::Formatter {
   explicit HelpFormatter(const Syntax& syntax) : syntax_(syntax) { column_width(30); }
 
   std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
-    return fmt::format("\nUsage: {} [options] {}\n", syntax_.name, syntax_.operands);
+    return fmt::format("\nUsage: {} {} [options] {}\n", syntax_.program, syntax_.command,
+                       syntax_.operands);
   }
   std::string make_option_opts(const CLI::Option* option) const override {
     return option->get_type_name().empty() ? "" : " " + option->get_type_name();
@@ -30,7 +31,19 @@ class HelpFormatter final : public CLI::Formatter {
   const Syntax& syntax_;
 };
 
+CLI::Option* declare(CLI::App& app, const Option& option) {
+  if (value_name(option).empty()) return app.add_flag(option.name)->description(option.help);
+  return app.add_option(option.name)
+      ->description(help_with_default(option))
+      ->type_name(value_name(option))
+      ->required(option.required)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+}  // namespace
+
 std::string value_name(const Option& option) {
+  if (std::holds_alternative<bool*>(option.target)) return "";
   if (!option.choices.empty()) return fmt::format("{}", fmt::join(option.choices, "|"));
   if (!option.value_name.empty()) return option.value_name;
   if (option.names_file) return "FILE";
@@ -38,20 +51,12 @@ std::string value_name(const Option& option) {
   return std::visit(is_number, option.target) ? "N" : "TEXT";
 }
 
-CLI::Option* declare(CLI::App& app, const Option& option) {
-  if (std::holds_alternative<bool*>(option.target))
-    return app.add_flag(option.name)->description(option.help);
+std::string help_with_default(const Option& option) {
   const Arguments defaults = option.values();
-  const bool shows_default = !option.required && defaults.size() == 1 && !defaults[0].empty();
-  return app.add_option(option.name)
-      ->description(shows_default ? fmt::format("{} (default: {})", option.help, defaults[0])
-                                  : option.help)
-      ->type_name(value_name(option))
-      ->required(option.required)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  const bool has_default = !value_name(option).empty() && !option.required &&
+                           defaults.size() == 1 && !defaults[0].empty();
+  return has_default ? fmt::format("{} (default: {})", option.help, defaults[0]) : option.help;
 }
-
-}  // namespace
 
 void assign(const Option& option, const std::string& text) {
   if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0) {
@@ -82,7 +87,7 @@ void assign(const Option& option, const std::string& text) {
 }
 
 Parsed parse_arguments(const Syntax& syntax, const Arguments& arguments) {
-  CLI::App app(syntax.summary, syntax.name);
+  CLI::App app(syntax.summary, syntax.command);
   app.formatter(std::make_shared<HelpFormatter>(syntax));
   app.allow_extras();
   app.get_help_ptr()->group(syntax.groups.front().first);
@@ -95,7 +100,7 @@ Parsed parse_arguments(const Syntax& syntax, const Arguments& arguments) {
   }
 
   const auto dashes = std::ranges::find(arguments, "--");
-  const std::string see_help = fmt::format("; see {} --help", syntax.name);
+  const std::string see_help = fmt::format("; see {} {} --help", syntax.program, syntax.command);
   try {
     app.parse(Arguments(std::make_reverse_iterator(dashes), arguments.rend()));
   } catch (const CLI::CallForHelp&) {

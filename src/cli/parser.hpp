@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,14 +12,17 @@ namespace mrmpi {
 
 /// A subcommand's command line.
 struct Syntax {
-  /// "mrmpi wordcount"
-  std::string name;
+  /// "mrmpi" and "wordcount"
+  std::string program;
+  std::string command;
   std::string summary;
   /// "INPUT... OUTPUT"
   std::string operands;
   /// Under their headings in --help. Options of one group that share a name all get its value, and
   /// hide any of that name in a later group.
   std::vector<std::pair<std::string, Options>> groups;
+  /// If set, it owns the variables that the options are bound to.
+  std::shared_ptr<const void> owner{};
 };
 
 struct Parsed {
@@ -28,6 +32,11 @@ struct Parsed {
   /// By the name of an option of the first group: the values that it was given.
   std::map<std::string, Arguments> given{};
 };
+
+/// What help calls an option's value, such as "FILE" or "keep|lower". It is empty for a flag.
+std::string value_name(const Option& option);
+/// The option's line of help, with its variable's present value as the default.
+std::string help_with_default(const Option& option);
 
 /// Gives an option a value as the command line would. Throws UsageError.
 void assign(const Option& option, const std::string& text);

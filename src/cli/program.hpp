@@ -13,6 +13,10 @@ using Engine = ExitStatus(const std::string& program, const Arguments& arguments
 
 struct Command;
 struct Outcome;
+struct Syntax;
+
+/// The symbol mrmpi_job_syntax, which sets `syntax` to a command's, with its options' defaults.
+using JobSyntax = void(const std::string& program, const Command& command, Syntax& syntax);
 
 /// The symbol mrmpi_test_engine, which runs a command any number of times, and throws if it fails.
 /// `sums` gets its steps' counters and totals.

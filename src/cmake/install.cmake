@@ -2,11 +2,21 @@
 
 include(CMakePackageConfigHelpers)
 
+# The program writes its own man page and completion.
+add_custom_command(OUTPUT mrmpi.1 mrmpi.bash
+  COMMAND mrmpi --man > mrmpi.1
+  COMMAND mrmpi --bash-completion > mrmpi.bash
+  DEPENDS mrmpi mrmpi_common mrmpi_engine)
+add_custom_target(program ALL DEPENDS mrmpi.1 mrmpi.bash)
+install(FILES ${PROJECT_BINARY_DIR}/mrmpi.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/mrmpi.bash RENAME mrmpi
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
 install(DIRECTORY src/include/mrmpi TYPE INCLUDE)
 install(TARGETS mrmpi)
 install(TARGETS mrmpi_common mrmpi_main EXPORT mrmpi-targets)
 install(DIRECTORY slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/mrmpi USE_SOURCE_PERMISSIONS)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs data TYPE DOC USE_SOURCE_PERMISSIONS)
 install(FILES README.md TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/mrmpi)

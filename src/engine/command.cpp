@@ -93,6 +93,15 @@ ExitStatus mrmpi_engine(const std::string& program, const Arguments& arguments) 
   return JobCommand().run(program, arguments);
 }
 
+extern "C" JobSyntax mrmpi_job_syntax;
+
+void mrmpi_job_syntax(const std::string& program, const Command& command, Syntax& syntax) {
+  const auto parsed =
+      std::make_shared<ParsedCommand>(program, command, Arguments{command.name, "--help"});
+  syntax = parsed->syntax();
+  syntax.owner = parsed;
+}
+
 extern "C" TestEngine mrmpi_test_engine;
 
 void mrmpi_test_engine(const Command& command, const Arguments& arguments, Outcome& sums) {

@@ -2,7 +2,6 @@
 
 #include "engine/chain.hpp"
 #include "engine/flow.hpp"
-#include "engine/job_options.hpp"
 
 namespace mrmpi {
 
@@ -10,18 +9,17 @@ ParsedCommand::ParsedCommand(const std::string& program, const Command& command,
                              const Arguments& typed)
     : jobs_(command.make_jobs ? command.make_jobs() : Chain()),
       pipeline_(command.make_pipeline ? command.make_pipeline() : nullptr),
-      own_(pipeline_ ? pipeline_->options() : options_of(jobs_)) {
+      own_(pipeline_ ? pipeline_->options() : options_of(jobs_)),
+      syntax_{program,
+              command.name,
+              command.summary,
+              "INPUT... OUTPUT",
+              {{"Options of this job", own_}, {"Options of all jobs", common_.options()}}} {
   Arguments arguments(typed.begin() + 1, typed.end());
   for (const auto& job : jobs_) arguments = job->translate(std::move(arguments));
-  JobOptions common;
-  parsed_ =
-      parse_arguments({program + " " + command.name,
-                       command.summary,
-                       "INPUT... OUTPUT",
-                       {{"Options of this job", own_}, {"Options of all jobs", common.options()}}},
-                      arguments);
+  parsed_ = parse_arguments(syntax_, arguments);
   if (parsed_.help) return;
-  config_ = common.config(parsed_.operands);
+  config_ = common_.config(parsed_.operands);
   config_.command = command.name;
   config_.arguments = typed;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/parser.hpp"
 #include "engine/config.hpp"
+#include "engine/job_options.hpp"
 #include "mrmpi/program.hpp"
 #include "report/report.hpp"
 
@@ -15,6 +16,7 @@ class ParsedCommand {
   /// `typed` starts with the command's name. Throws UsageError.
   ParsedCommand(const std::string& program, const Command& command, const Arguments& typed);
 
+  [[nodiscard]] const Syntax& syntax() const { return syntax_; }
   /// If set, it is all that was asked for, and there is no config().
   [[nodiscard]] const std::optional<std::string>& help() const { return parsed_.help; }
   [[nodiscard]] const Config& config() const { return config_; }
@@ -25,6 +27,8 @@ class ParsedCommand {
   Chain jobs_;
   std::shared_ptr<Pipeline> pipeline_;
   Options own_;
+  JobOptions common_;
+  Syntax syntax_;
   Parsed parsed_;
   Config config_;
 };

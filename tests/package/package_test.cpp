@@ -20,13 +20,16 @@ fs::path install_in(const TempDir& dir) {
 
 }  // namespace
 
-TEST_CASE("the installed program runs, and has its Slurm script") {
+TEST_CASE("the installed program runs, and has its Slurm script, man page and completion") {
   const TempDir dir;
   const fs::path prefix = install_in(dir);
   const Arguments job = {"wordcount", dir.write("in.txt", "b a b"), dir / "out"};
   require_success(start_ranks(2, prefix / "bin/mrmpi", job).wait());
   CHECK(sorted_lines(dir / "out") == std::vector<std::string>{"a\t1", "b\t2"});
-  CHECK(fs::exists(prefix / "share/mrmpi/slurm/mrmpi.sbatch"));
+  for (const char* file :
+       {"mrmpi/slurm/mrmpi.sbatch", "man/man1/mrmpi.1", "bash-completion/completions/mrmpi"}) {
+    CHECK(fs::file_size(prefix / "share" / file) > 0);
+  }
 }
 
 TEST_CASE("the tools don't load MPI, and no job uses MPI-IO") {
