@@ -28,7 +28,9 @@ dependencies:
   - zstd
   # For the tests.
   - catch2 >=3
+  - groff
   - h5py
+  - pandas
   - pyarrow
   - scipy
   - trec_eval

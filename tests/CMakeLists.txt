@@ -42,7 +42,7 @@ set(unsanitized_areas commands engine faults package)
 function(add_test_program name main)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE ${main})
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # The library is tested as it ships; optimising the tests' own code would only slow the build.
   target_compile_options(${name} PRIVATE -O0)
 endfunction()
@@ -96,6 +96,15 @@ foreach(area IN LISTS areas)
 endforeach()
 
 set_tests_properties(harness PROPERTIES ENVIRONMENT "${mpi_environment}")
+
+# The system's or conda's own Python, which has the packages that were installed for the tests.
+find_program(test_python python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin REQUIRED)
+file(GLOB guides CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../docs/guides/*.md)
+list(REMOVE_ITEM guides docs/guides/slurm.md) # The test `slurm` follows that one.
+add_test(NAME manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND ${test_python} tests/manual/check_pages.py $<TARGET_FILE:mrmpi> README.md docs/jobs.md ${guides})
+set_tests_properties(manual PROPERTIES TIMEOUT 600
+  ENVIRONMENT "${mpi_environment};OMPI_MCA_rmaps_base_oversubscribe=1;LC_ALL=C.UTF-8")
 
 # These run on four make-believe hosts, and are skipped without root, or without Slurm.
 set(cluster ${CMAKE_CURRENT_SOURCE_DIR}/cluster)

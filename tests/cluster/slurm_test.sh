@@ -89,3 +89,4 @@ MRMPI_LAUNCHER="srun --mpi=pmix" failure_is_the_jobs_state
 separate_tasks_are_refused
 one_task_is_accepted
 array_is_followed_by_its_total
+TMPDIR=$PWD "$scripts/../tests/manual/check_pages.py" "$MRMPI" "$scripts/../docs/guides/slurm.md"
