@@ -7,8 +7,9 @@ namespace mrmpi {
 
 namespace {
 
-/// Where shares start when each is filled up to `cap` times its speed, or nothing if there aren't
-/// enough. A heavier weight stands alone, in a share of full speed.
+/// The index at which each share starts, when each is filled up to `cap` times its speed. Returns
+/// nothing if the shares can't hold all the weights. A weight over `cap` gets a share of full speed
+/// to itself.
 std::optional<std::vector<std::size_t>> fill(std::span<const std::uint64_t> weights,
                                              std::span<const double> speeds, std::uint64_t cap) {
   std::vector<std::size_t> starts = {0};

@@ -17,7 +17,7 @@ inline std::uint64_t scaled(std::uint64_t number, std::uint64_t times, std::uint
 std::vector<std::size_t> divide(std::span<const std::uint64_t> weights,
                                 std::span<const double> speeds);
 
-/// The same for equal speeds.
+/// divide() for `shares` shares of equal speed.
 inline std::vector<std::size_t> divide(std::span<const std::uint64_t> weights, std::size_t shares) {
   return divide(weights, std::vector(shares, 1.0));
 }

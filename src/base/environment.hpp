@@ -14,7 +14,7 @@ inline std::optional<std::string_view> environment_text(const char* name) {
   return value;
 }
 
-/// Nothing unless the variable is set and starts with a number.
+/// The number that the variable `name` starts with. Returns nothing if it is unset or has none.
 inline std::optional<std::uint64_t> environment_number(const char* name) {
   const std::string_view text = environment_text(name).value_or("");
   std::uint64_t number = 0;

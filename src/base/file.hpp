@@ -17,14 +17,15 @@ class File {
   /// `flags` and `mode` are open(2)'s. Children don't inherit the descriptor.
   File(const std::filesystem::path& path, int flags, unsigned mode = 0666);
   static File open(const std::filesystem::path& path);
-  /// A new file. One of that name is unlinked, so that whoever has it open can do no harm.
+  /// Creates a file for writing. An existing one is unlinked and not truncated, so a process that
+  /// still has it open can't write into the new one.
   static File create(const std::filesystem::path& path);
-  /// Nothing if the name is taken, or its folder has gone.
+  /// Creates a file for writing. Returns nothing if `path` exists, or if its folder doesn't.
   static std::optional<File> create_if_absent(const std::filesystem::path& path);
   /// A file in `folder` that has no name, so that not even a kill leaves it behind.
   static File create_unnamed(const std::filesystem::path& folder);
 
-  /// The same, in memory.
+  /// A file that has no name and lives in memory.
   static File create_in_memory();
 
   File(File&& other) noexcept;
@@ -58,11 +59,13 @@ class File {
 /// The whole of a small file.
 std::string read_file(const std::filesystem::path& path);
 
-/// Writes and syncs. After a crash the file is whole or absent. Until then it is PATH.draft.
+/// Has `fill` write PATH.draft, then syncs that and renames it to `path`. So after a crash the file
+/// is never partly written.
 void write_file(const std::filesystem::path& path, const std::function<void(const File&)>& fill);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// The same, with a checksum after the bytes. Reading gives nothing if that doesn't match.
+/// write_file(), with a hash after the bytes. read_sealed_file() returns the bytes without it, or
+/// nothing if the hash doesn't match.
 void write_sealed_file(const std::filesystem::path& path, std::string bytes);
 std::optional<std::string> read_sealed_file(const std::filesystem::path& path);
 
@@ -80,9 +83,9 @@ Names names_in(const std::filesystem::path& folder);
 /// often.
 void await_name(const std::filesystem::path& path, const std::function<void()>& poll);
 
-/// It may exist already, but its parent must.
+/// Creates a folder unless it exists. Its parent must exist.
 void make_folder(const std::filesystem::path& folder);
-/// The same, with any missing parents.
+/// make_folder(), which also creates any missing parents.
 void make_folders(const std::filesystem::path& folder);
 /// Removes a file, or a folder with all that it holds, read-only or not. It may be absent.
 void remove_tree(const std::filesystem::path& path);

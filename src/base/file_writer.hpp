@@ -8,8 +8,8 @@
 
 namespace mrmpi {
 
-/// Writes a file from front to back. It has the disk work beside the job, and so leaves little for
-/// the sync in finish().
+/// Writes a file from front to back. It starts write-back every few MiB, so that the sync in
+/// finish() has little left to wait for.
 class FileWriter final : public ByteSink {
  public:
   explicit FileWriter(File file, std::uint64_t offset = 0)
@@ -21,7 +21,8 @@ class FileWriter final : public ByteSink {
   }
   void finish() override { file_.sync_and_close(); }
 
-  /// For bytes that a library has added through a descriptor of its own.
+  /// Counts `bytes` more as written. Call it after a library has appended to the file through a
+  /// descriptor of its own.
   void has_grown(std::uint64_t bytes) {
     end_ += bytes;
     if (end_ - flushing_ < 8 * kMiB) return;

@@ -7,9 +7,9 @@
 
 namespace mrmpi {
 
-/// Copies of texts that a job may still have views of, in bounded memory. Past the bound, older
-/// copies become unreadable, so that a view which is kept too long crashes and never shows other
-/// bytes. The first few always last.
+/// Keeps copies of texts that a job may still have views of, in bounded memory. Past the bound,
+/// older copies become unreadable, so that a view which is kept too long crashes and never shows
+/// other bytes. The copies in the first chunk of memory stay readable until clear().
 class Keeper {
  public:
   /// It holds `memory_bytes`, and the latest text if that is larger.
@@ -29,7 +29,7 @@ class Keeper {
   void add_chunk(std::size_t least_bytes);
 
   std::uint64_t memory_bytes_;
-  /// The first is readable, and so are those from `first_live_` on.
+  /// The first chunk is readable, and so are those from `first_live_` on.
   std::deque<Region> chunks_;
   std::size_t first_live_ = 1;
   std::uint64_t live_bytes_ = 0;

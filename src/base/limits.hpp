@@ -6,7 +6,7 @@
 
 namespace mrmpi {
 
-/// The limits on a token or key, and on a line, where --memory allows them.
+/// The longest token or key, and the longest line. A small --memory lowers both.
 inline constexpr std::uint64_t kTokenLimitBytes = 16 * kMiB;
 inline constexpr std::uint64_t kLineLimitBytes = 256 * kMiB;
 

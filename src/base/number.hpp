@@ -9,7 +9,8 @@
 
 namespace mrmpi {
 
-/// Nothing unless all of `text` is a number that fits, with no plus or space.
+/// Parses all of `text` as a T. Returns nothing if it doesn't fit, or has a plus, a space or any
+/// other stray byte.
 template <class T>
 std::optional<T> parse_number(std::string_view text) {
   T number{};

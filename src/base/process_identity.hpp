@@ -22,7 +22,7 @@ std::istream& operator>>(std::istream& in, ProcessIdentity& process);
 ProcessIdentity this_process();
 
 enum class ProcessState : std::uint8_t {
-  /// It can't be seen from here.
+  /// The process is on another host or in another namespace, or /proc hides it.
   unknown,
   alive,
   /// It runs, but its parent has gone.

@@ -6,8 +6,8 @@
 
 namespace mrmpi {
 
-/// Lets a loop with steps of unknown cost do something about once a millisecond, without reading
-/// the clock at each step.
+/// Runs an action about once a millisecond from a loop that calls step() on each turn. It learns
+/// how many steps that takes, and so doesn't read the clock at each.
 class Ticker {
  public:
   explicit Ticker(std::function<void()> action) : action_(std::move(action)) {}

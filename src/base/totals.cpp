@@ -10,7 +10,7 @@ namespace {
 /// A digit's counter is named by this, a byte for its place, and the total's name.
 constexpr char kDigitMark = '\2';
 constexpr std::size_t kDigits = 70;
-/// Three more places count these.
+/// The three places after the digits count how often each of these values was added.
 constexpr std::array kUnbounded = {HUGE_VAL, -HUGE_VAL, std::numeric_limits<double>::quiet_NaN()};
 using Digits = std::array<std::int64_t, kDigits + kUnbounded.size()>;
 

@@ -4,8 +4,9 @@
 
 namespace mrmpi {
 
-/// Lets a job's Totals travel as counters, which are summed, saved and retried already. Each is a
-/// long number in base 2^32, with a counter for every digit and the carries left for the end.
+/// Stores a job's floating-point Totals as integer counters, so that they are summed across ranks,
+/// checkpointed and retried as counters are. A total becomes a fixed-point number in base 2^32 with
+/// a counter for each digit; take_from() does the carries.
 class Totals {
  public:
   static void add_to(Counters& counters, const std::string& name, const Total& total);

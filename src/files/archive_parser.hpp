@@ -20,7 +20,7 @@ class ArchiveParser {
 
   ArchiveParser(Stream& source, Kind kind, std::string_view path);
 
-  /// Null at the end.
+  /// Moves to the next member and returns its header, or null at the end of the archive.
   archive_entry* next();
   /// Like Stream::read, for the member that next() gave.
   std::size_t read_member(std::span<char> into);

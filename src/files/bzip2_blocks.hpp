@@ -14,7 +14,8 @@ std::uint64_t find_bzip2_block(std::string_view bytes);
 /// `sums`.
 std::string bzip2_streams(const File& file, const Piece& piece, Bzip2Sums& sums);
 
-/// Whether a whole file's blocks are those that its ends vouch for.
+/// Whether each stream's CRC matches the CRCs of its blocks. `sums` must cover a whole file, in
+/// order.
 bool are_consistent(const Bzip2Sums& sums);
 
 }  // namespace mrmpi

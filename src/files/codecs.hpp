@@ -24,8 +24,8 @@ class Decoder {
   virtual bool start() = 0;
   /// Decodes some of `in` into `out`, each under 4 GiB, and moves both past what was used.
   virtual Status step(std::string_view& in, std::span<char>& out) = 0;
-  /// What it has reserved. A window's pages are touched only as output fills them, so checking
-  /// this after each step bounds the memory in use.
+  /// The memory that the decoder has reserved. A window's pages are touched only as output fills
+  /// them, so checking this after each step bounds the memory in use.
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
 };
 

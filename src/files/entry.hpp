@@ -13,7 +13,8 @@ namespace mrmpi {
 
 /// What listing knows of a name so far.
 enum class Finding : std::uint8_t {
-  /// An INPUT. It is followed even if it is a link to its own ancestor.
+  /// Named as an INPUT. Unlike a `met` name, it is followed even if it is a link to its own
+  /// ancestor.
   given,
   /// Met in a folder, and not known to be a regular file.
   met,
@@ -23,7 +24,7 @@ enum class Finding : std::uint8_t {
   /// Located in its archive, but its head hasn't been looked at.
   member,
   examined,
-  /// Examined, and no text.
+  /// Examined and found not to be text, so it is left out.
   binary,
 };
 
@@ -39,7 +40,7 @@ struct Version {
 struct Entry {
   /// Bytes as stored; for a member of a tar, as stored in the decompressed tar.
   std::uint64_t size = 0;
-  /// A member has its archive's.
+  /// The time of the last write. A member of an archive has the archive's.
   std::int64_t mtime_ns = 0;
   /// Where a tar member's data, or a zip member's local header, starts.
   std::uint64_t offset = 0;
@@ -67,7 +68,7 @@ struct Entry {
   /// Its text is empty, or a little whitespace.
   bool is_blank : 2 = false;
   Finding finding = Finding::met;
-  /// kPiped and kUnpacked.
+  /// Says which copy is read in place of the file: the bits kPiped and kUnpacked, or 0 for none.
   std::uint8_t stand_in = 0;
 
   /// Its file came through a pipe, and is read from its spool.
@@ -110,7 +111,7 @@ class EntryQueue {
   std::uint64_t bytes_ = 0;
 };
 
-/// Adds to a batch. `entry.name_size` is the size of `name`.
+/// Appends an entry and its name to `batch`. The caller must have set `entry.name_size`.
 void append_entry(std::string& batch, const Entry& entry, std::string_view name);
 
 /// Calls `visit(entry, name)` for each entry of a batch, in order.

@@ -16,7 +16,7 @@ namespace mrmpi {
 
 namespace {
 
-/// The first bytes of `stream`, which will still give them.
+/// Returns the first bytes of `stream`, and replaces it by a stream that still starts with them.
 std::string peek(std::unique_ptr<Stream>& stream) {
   std::string head = stream->take(kSignatureBytes);
   stream = join(stream_of(head), std::move(stream));
@@ -43,7 +43,7 @@ void check_parquet(std::string_view path, bool is_parquet, bool is_wanted) {
 struct Examiner::Unwrapped {
   Format format;
   std::unique_ptr<Stream> bytes;
-  /// The first of them.
+  /// A copy of the first kSignatureBytes of `bytes`.
   std::string head;
 };
 

@@ -11,7 +11,8 @@
 
 namespace mrmpi {
 
-/// What a job asks of each file's first text. Either may be empty. See Settings.
+/// The job's callbacks that are shown the start of each file's text, as Settings describes them.
+/// Either may be empty.
 struct HeadQuestions {
   std::function<bool(std::string_view head)> keep_whole{};
   std::function<FileForm(std::string_view name, std::string_view head)> form_of{};
@@ -25,15 +26,16 @@ class Examiner {
   /// `encoding` has been through checked_encoding().
   Examiner(std::string encoding, HeadQuestions questions, ReadContext& context);
 
-  /// A file on disk is a document, or an archive whose members may still need examining. `entry` is
-  /// its entry_for(). A compressed tar of `large_bytes` or more isn't listed, and comes back as a
-  /// Finding::large_archive.
+  /// Returns the examined Entry of a document, or the Members of an archive, some of which may
+  /// still need examine(). `entry` must come from entry_for(). A compressed tar of `large_bytes` or
+  /// more isn't listed, and comes back as an Entry with Finding::large_archive.
   [[nodiscard]] std::variant<Entry, Members> examine_file(
       const std::shared_ptr<const File>& file, Entry entry, const std::string& path,
       std::uint64_t large_bytes = UINT64_MAX) const;
-  /// The members of a tar. `bytes` are its own, decompressed.
+  /// Lists a tar and examines its members on the way. `bytes` is the tar, already decompressed.
   [[nodiscard]] Members examine_tar(Entry archive, const std::string& path, Stream& bytes) const;
-  /// A member's `entry`, with what its name and first bytes say.
+  /// Returns an archive member's `entry`, completed from its name and its first `bytes`. Throws if
+  /// the member is itself an archive.
   [[nodiscard]] Entry examine(Entry entry, std::string_view path,
                               std::unique_ptr<Stream> bytes) const;
 

@@ -46,7 +46,8 @@ std::string_view extension_of(Codec codec);
 /// for a format that we know and don't read, and for a file that can't be what its name says.
 Format identify(std::string_view path, std::string_view head);
 
-/// The same for `head`, the start of what the file's codec gave.
+/// Whether a compressed file holds a tar, by `head`, the start of its decompressed bytes. Throws if
+/// it holds any other packed format.
 Container identify_decoded(std::string_view path, std::string_view head);
 
 inline bool is_parquet(std::string_view head) { return head.starts_with("PAR1\x15"); }

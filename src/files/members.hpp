@@ -19,7 +19,7 @@ enum class MemberKind : std::uint8_t { file, folder, symbolic_link, hard_link, u
 /// can't leave the folder, and links are followed.
 class Members {
  public:
-  /// Is asked about each folder and file on the way to a document, by name within the archive.
+  /// Says whether to read a file or enter a folder. `name` is its path within the archive.
   using Admits = std::function<bool(std::string_view name)>;
   using Report = std::function<void(const Entry& entry, std::string_view name)>;
 

@@ -26,8 +26,8 @@ class Opener {
   std::unique_ptr<Stream> open_bytes(const Entry& entry, std::string_view name);
   /// An examined document's text: decompressed, and as UTF-8 unless it is read unchanged.
   std::unique_ptr<Stream> open_text(const Entry& entry, std::string_view name);
-  /// Throws if the last file isn't what `entry` was made from. It may have grown at its end, unless
-  /// it is an archive. Opening checks this too.
+  /// Throws if the file last opened has changed since `entry` was made from it. Growth at its end
+  /// is allowed, unless it is an archive. open_bytes() and open_text() check this too.
   void check_unchanged(const Entry& entry) const;
   /// Closes the last file, which is otherwise kept for its other members.
   void close();

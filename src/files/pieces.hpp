@@ -22,9 +22,10 @@ struct Piece {
   auto packed() { return std::tie(begin, end, head, tail); }
 };
 
-/// Where the first piece starts in the `count` bytes from `offset`, if one does. It is a guess
-/// until the piece before it has been decoded without error. For xz, whose index says where its
-/// blocks are, offset 0 gives all the file's pieces, of about `count` bytes each.
+/// Searches the `count` bytes from `offset` for the start of a piece. Returns the first one found,
+/// with only `begin` set, or none. That start is a guess until the piece before it has been decoded
+/// without error. xz has an index of its blocks, so there offset 0 gives all the file's pieces, of
+/// about `count` bytes each, and other offsets give none.
 std::vector<Piece> find_pieces(const std::shared_ptr<const File>& file, Codec codec,
                                std::uint64_t offset, std::uint64_t count, ReadContext& context);
 

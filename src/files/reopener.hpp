@@ -30,8 +30,9 @@ class Reopener {
   Reopener(const Reopener&) = delete;
   Reopener& operator=(const Reopener&) = delete;
 
-  /// Throws an Error if there is no such document. Its text must be gone before the next call.
-  /// An archive is listed once for a run of its members. A Parquet file opens only as that `form`.
+  /// Opens the document `name`, or throws an Error if there is none. Destroy its text before the
+  /// next call. Consecutive members of one archive share one listing of it. For a Parquet file,
+  /// `form` must be FileForm::parquet.
   ReopenedFile open(std::string_view name, FileForm form = FileForm::text);
 
  private:

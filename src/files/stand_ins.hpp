@@ -11,10 +11,11 @@ namespace mrmpi {
 struct Unpacked {
   struct Stretch {
     Piece piece;
-    /// Of its text.
+    /// Where the stretch lies in the file's decompressed text.
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
-    /// The file that has the text, and where. Without one, the piece is decoded again.
+    /// The file in StandIns::folder that holds the stretch's text, at `copy_offset`. If it is
+    /// empty, reading decodes `piece` again.
     std::string copy{};
     std::uint64_t copy_offset = 0;
   };
@@ -25,14 +26,15 @@ struct Unpacked {
   std::vector<Stretch> stretches{};
 };
 
-/// What is read in place of some input files during one run.
+/// The copies that are read in place of some input files during one run: what came through pipes,
+/// and the text of unpacked files.
 struct StandIns {
   /// Where copies are kept. All ranks see it. If it is empty, there can be none.
   std::filesystem::path folder;
   /// By the file's name.
   std::map<std::string, Unpacked, std::less<>> unpacked{};
 
-  /// Null if it isn't unpacked.
+  /// The unpacked text of the file `name`, or null if it hasn't been unpacked.
   [[nodiscard]] const Unpacked* find(std::string_view name) const;
   /// The file that holds what came through the pipe `name`.
   [[nodiscard]] std::filesystem::path spool_of(std::string_view name) const;

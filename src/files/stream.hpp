@@ -43,14 +43,14 @@ struct ReadContext {
   /// --memory, or 0 for no bound. The table and the decoders get half of it.
   std::uint64_t memory_bytes = 0;
   std::uint64_t table_bytes = 0;
-  /// Once the input has been listed: what has been set aside for the decoders.
+  /// The most that the open decoders may hold together. It is set once the input has been listed.
   std::uint64_t decoder_limit_bytes = UINT64_MAX;
   /// What the open decoders hold now, and the most that they have held.
   std::uint64_t decoder_bytes = 0;
   std::uint64_t peak_decoder_bytes = 0;
-  /// Of the input as it is stored.
+  /// Bytes read so far, counted as they are stored on disk.
   std::uint64_t bytes_read = 0;
-  /// Kept open for the next stream that reads it.
+  /// The copy of unpacked text that was read last. It is kept open for the next stream.
   std::shared_ptr<const File> last_copy{};
 
   [[nodiscard]] bool fits() const {
@@ -64,8 +64,8 @@ struct ReadContext {
 std::unique_ptr<Stream> read_range(std::shared_ptr<const File> file, std::uint64_t offset,
                                    std::uint64_t size, ReadContext& context);
 
-/// The bytes of `source`. At its end it calls `on_damage`, unless they have this checksum() and
-/// size.
+/// Passes on the bytes of `source`. At their end it calls `on_damage`, unless their checksum() is
+/// `sum` and their count is `size`.
 std::unique_ptr<Stream> verify(std::unique_ptr<Stream> source, std::uint32_t sum,
                                std::uint64_t size, std::string_view path, OnDamage on_damage);
 

@@ -9,7 +9,8 @@
 
 namespace mrmpi {
 
-/// Is offered each regular member while its bytes go by, and returns the entry to keep.
+/// Called for each regular member during listing, with a stream of its bytes that lasts for the
+/// call. Returns the entry to store for the member.
 using MemberPreview =
     std::function<Entry(const Entry& entry, std::string_view name, std::unique_ptr<Stream> bytes)>;
 
