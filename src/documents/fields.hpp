@@ -20,12 +20,12 @@ inline bool names_by_place(const DocumentRules& rules) {
 /// cells.
 class Fields {
  public:
-  /// Bit i is set if a value has names()[i].
+  /// What a value is used for: bit i is set if the value's name is names()[i].
   using Roles = std::uint64_t;
 
   explicit Fields(const DocumentRules& rules);
 
-  /// All that may matter: those for the id, and then those for the text.
+  /// The names of all fields that may be used: those for the id, and then those for the text.
   [[nodiscard]] std::span<const std::string> names() const { return names_; }
   [[nodiscard]] std::span<const std::string> id_names() const { return names().first(ids_); }
   [[nodiscard]] std::span<const std::string> text_names() const { return names().subspan(ids_); }
@@ -33,14 +33,15 @@ class Fields {
   [[nodiscard]] Roles text_roles(Roles roles) const { return roles >> ids_ << ids_; }
   /// The roles of each of a table's columns. Throws if one that the rules need is missing.
   [[nodiscard]] std::vector<Roles> roles_of_columns(std::span<const std::string> columns) const;
-  /// Those of `roles` that give the id and the text of a record that has them all.
+  /// Given the `roles` that a record has, returns those that are used: the first for the id, and
+  /// those that make up the text.
   [[nodiscard]] Roles first_choices(Roles roles) const;
 
   void start() {
     values_.clear();
     present_ = 0;
   }
-  /// A list gives several values with the same roles. A null gives none.
+  /// Adds a value of the present record. Call it once for each item of a list, and not for a null.
   void add(Roles roles, PaddedView value) {
     if (roles == 0) return;
     values_.emplace_back(roles, value);
@@ -56,7 +57,8 @@ class Fields {
   std::vector<std::string> names_;
   std::size_t ids_ = 0;
   bool needs_id_;
-  /// The text is the title, and the first of the other names that a record has.
+  /// Set if the rules name no text field. The text is then the title, and the first of the other
+  /// text names that a record has.
   bool has_usual_text_;
   std::vector<std::pair<Roles, PaddedView>> values_;
   Roles present_ = 0;

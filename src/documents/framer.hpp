@@ -22,8 +22,9 @@ class Framer {
   Framer& operator=(const Framer&) = delete;
   virtual ~Framer() = default;
 
-  /// Appends the records of the frames that start before `stop`, and returns where the last of
-  /// those frames ends. Unless `is_last`, a frame that more text could change is left.
+  /// Frames `text` from its start, appends the records of the frames that start before `stop`, and
+  /// returns where the last of those frames ends. `is_last` says that no text follows. Without it,
+  /// cutting stops before a frame that more text could change, so the result may be 0.
   std::size_t cut(PaddedView text, bool is_last, std::uint64_t stop,
                   std::vector<PaddedView>& records);
 
@@ -51,8 +52,8 @@ class Framer {
   [[nodiscard]] bool lacks(std::size_t place, std::size_t count = 1) const {
     return !is_last_ && place + count > text_.size();
   }
-  /// The next member of `set` at or after `from`, or kNone. It is quick where members are many. All
-  /// calls give the same set, and `from` never falls.
+  /// The next byte of `set` at or after `from`, or kNone. It is quick where such bytes are many.
+  /// Within one cut(), all calls must give the same set, and `from` must never decrease.
   std::size_t find(const ByteSet& set, std::size_t from) {
     while (true) {
       for (; !found_.empty(); found_ = found_.subspan(1)) {
@@ -86,7 +87,8 @@ inline bool is_read_by_lines(FileForm form) {
   return !needs_framer(form) && form != FileForm::parquet && form != FileForm::binary;
 }
 
-/// For a form that needs one. A table's takes Split::header and Settings::headings.
+/// The Framer for a `form` that needs_framer(). Only a table uses `header`, which is Split::header,
+/// and `headings`, which are Settings::headings.
 std::unique_ptr<Framer> make_framer(FileForm form, PaddedView header,
                                     std::span<const std::string> headings);
 

@@ -12,7 +12,8 @@ std::unique_ptr<Framer> json_framer();
 /// FileForm::json_lines if the first object that `head` shows has a line to itself, else json.
 FileForm form_of_json(std::string_view head);
 
-/// An object takes its own size again in memory, and at worst five times that.
+/// A parser of JSON objects. Beside the record, it usually takes the record's size in memory, and
+/// simdjson's buffers can take five times that.
 std::unique_ptr<DocumentParser> json_parser(const DocumentRules& rules);
 
 }  // namespace mrmpi

@@ -19,8 +19,9 @@ FileForm form_of_kind(std::string_view kind, std::string_view head);
 FileForm form_by_name(std::string_view name, std::string_view head, const DocumentRules& rules,
                       std::span<const std::string> text_names);
 
-/// The kind that all files with text agree on, or else the rules' own. Their forms are
-/// form_by_name()'s. Throws if one kind has most of the bytes, but not all the files.
+/// The kind that all files with text have by their names, or else the rules' own kind. The files'
+/// forms must come from form_by_name(). Throws if a kind has most of the bytes but not all the
+/// files.
 std::string choose_kind(const InputFiles& files, const DocumentRules& rules);
 
 /// What records of this kind should be, for Settings::skip_advice.

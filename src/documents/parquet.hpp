@@ -16,29 +16,29 @@ namespace mrmpi {
 
 /// Set aside from --memory for the code of Arrow and its libraries.
 inline constexpr std::uint64_t kParquetBytes = 26 * kMiB;
-/// A file's footer, pages and dictionaries may take one such part of --memory.
+/// A file's footer, pages and dictionaries may take --memory divided by this.
 inline constexpr std::uint64_t kParquetPageShare = 4;
 
 struct ParquetBytes {
   std::string path;
   std::uint64_t size = 0;
-  /// Is asked only for bytes within the size.
+  /// Fills `into` from `offset` of the file. It is called only for bytes below `size`.
   std::function<void(std::uint64_t offset, std::span<char> into)> read;
   /// --memory, or 0 for no bound.
   std::uint64_t memory_limit_bytes = 0;
 };
 
-/// Its functions throw an Error that names the file if that is damaged, or takes more than its
-/// share of memory.
+/// An open Parquet file. Its functions throw an Error that names the file if it is damaged, or
+/// needs more than its share of memory.
 class ParquetFile {
  public:
   virtual ~ParquetFile() = default;
 
   /// Dotted paths, without the levels that a list adds.
   [[nodiscard]] virtual const std::vector<std::string>& columns() const = 0;
-  /// In rows.
+  /// The number of rows.
   [[nodiscard]] virtual std::uint64_t size() const = 0;
-  /// The columns to read.
+  /// Chooses the columns that read() gives, by their indexes in columns(). Call it before read().
   virtual void select(std::span<const std::uint32_t> columns) = 0;
   /// Appends a row's record. It is quick for the row after the last. For another, the pages before
   /// it in its row group are read.
@@ -54,7 +54,8 @@ OpenParquet& load_parquet();
 void select_columns(ParquetFile& file, std::span<const std::string> headings, PaddedString& header);
 
 void append_parquet_cell(PaddedString& record, std::uint32_t column, std::string_view value);
-/// Stands for a column that holds neither strings nor numbers.
+/// Appends a cell that marks `column` as holding neither strings nor numbers. The parser throws if
+/// it needs that column.
 void append_unreadable_cell(PaddedString& record, std::uint32_t column);
 
 std::unique_ptr<DocumentParser> parquet_parser(PaddedView header, const DocumentRules& rules);

@@ -17,7 +17,8 @@ struct Document {
   /// What is wrong with the record, as in "it has no tab". If there is no fault and no field, the
   /// record is blank.
   std::string fault;
-  /// A doubt about a document that is read nonetheless. It is the same for many.
+  /// A warning about a document that is read nonetheless. Its text doesn't name the document, so
+  /// that many can share it.
   std::string_view warning;
   /// The record's offset in its file, or a Parquet row's number from 0.
   std::uint64_t place = 0;
@@ -30,7 +31,8 @@ class DocumentParser {
   DocumentParser& operator=(const DocumentParser&) = delete;
   virtual ~DocumentParser() = default;
 
-  /// Valid until the next call, and while `record` is.
+  /// Takes apart the `record` at `offset` of its file. The result is valid until the next call, and
+  /// only while `record` is.
   const Document& parse(PaddedView record, std::uint64_t offset);
 
  protected:

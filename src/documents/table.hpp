@@ -32,7 +32,8 @@ class Table {
   [[nodiscard]] bool is_recognised() const { return is_recognised_; }
   /// The header's stretch of `head`, with its line end.
   [[nodiscard]] PaddedView header() const { return header_; }
-  /// A head that makes a Table like this one: the header, and if need be a row to show the escapes.
+  /// The shortest `head` from which the constructor makes an equal Table: the header, and if
+  /// backslashes escape quotes, a made-up row that shows it.
   [[nodiscard]] std::string short_head() const;
   /// A comma, a semicolon or a tab. With only one column, an LF.
   [[nodiscard]] char separator() const { return separator_; }
@@ -42,17 +43,18 @@ class Table {
   [[nodiscard]] std::optional<std::size_t> find_column(std::span<const std::string> headings) const;
   [[nodiscard]] std::unique_ptr<Framer> framer() const;
 
-  /// Takes a record from the framer. A row that repeats the header, as where files were joined, is
-  /// blank. Throws if it has the header's cells in another order, if it escapes quotes otherwise
-  /// than the first rows, or if a quote seems to have swallowed many rows.
+  /// Splits a record of framer() into cells(), and says what kind of row it is. A row that repeats
+  /// the header, as where files were joined, is blank. Throws if the row has the header's cells in
+  /// another order, if it escapes quotes otherwise than the first rows, or if a quote seems to have
+  /// swallowed many rows.
   Row read(PaddedView row);
-  /// The last row's, without their quotes. There may be fewer than columns.
+  /// The cells of the row last read, without their quotes. There may be fewer than columns.
   [[nodiscard]] std::span<const PaddedView> cells() const { return cells_; }
   /// What is wrong with the last row, if it isn't Row::cells or lacks a cell.
   [[nodiscard]] std::string fault() const;
 
-  /// If `row` has several lines, and each would be a whole row without quoting, their number. If
-  /// not, 0.
+  /// Detects a stray quote that has joined rows of a TSV file. Returns the number of lines in `row`
+  /// if it has several and each has the header's number of cells, and otherwise 0.
   [[nodiscard]] std::size_t count_unquoted_rows(PaddedView row) const;
 
  private:
@@ -66,14 +68,15 @@ class Table {
   char separator_ = ',';
   /// What stands before a quote in a quoted cell: a quote, or a backslash.
   char escape_ = '"';
-  /// If not, a lone CR is text.
+  /// Whether a lone CR ends a row, as it does if one ends the header. Otherwise it is text.
   bool cr_ends_rows_ = true;
   bool is_recognised_ = false;
   PaddedView header_;
   std::vector<std::string> columns_;
 
   std::vector<PaddedView> cells_;
-  /// The last cell that starts with a quote which doesn't quote it.
+  /// The rest of the last row, from the last quote that starts a cell without properly closing it.
+  /// Empty if there is none.
   PaddedView misquoted_;
   PaddedString unescaped_;
 };

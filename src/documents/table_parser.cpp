@@ -36,7 +36,7 @@ class TableParser final : public DocumentParser {
 
   Fields fields_;
   Table table_;
-  /// Up to the last column that has any.
+  /// The roles of each column, up to the last column that has any.
   std::vector<Fields::Roles> roles_;
 };
 

@@ -18,7 +18,7 @@ struct TextInput::State {
   DocumentRules given = {.documents = ""};
 
   std::optional<Tokenizer> tokenizer;
-  /// For files of this form and header.
+  /// The parser is reused while splits have the form and header in `parser_is_for`.
   std::unique_ptr<DocumentParser> parser;
   std::pair<FileForm, std::string> parser_is_for;
   PaddedString id;
@@ -26,7 +26,7 @@ struct TextInput::State {
   std::span<const PaddedView> fields;
   bool has_begun = false;
   WordBatch words;
-  /// Set while the text is a whole file: it has the rest.
+  /// Set while the text is a whole file. The task's further records are the rest of that text.
   MapTask* task = nullptr;
   PaddedView first_block;
   /// Unless words are independent, their texts are copied here, to last as long as the document.

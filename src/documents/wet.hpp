@@ -7,7 +7,8 @@
 
 namespace mrmpi {
 
-/// Other WARC records are gaps, but for responses, which the parser refuses.
+/// Frames `conversion` and `response` records as records, and other types as gaps. The parser
+/// reports a response as a fault.
 std::unique_ptr<Framer> wet_framer();
 
 std::unique_ptr<DocumentParser> wet_parser(const DocumentRules& rules);

@@ -12,7 +12,8 @@ class BoundedPool final : public arrow::MemoryPool {
  public:
   explicit BoundedPool(std::int64_t limit_bytes) : limit_bytes_(limit_bytes) {}
 
-  /// Counts `size` more bytes as held. If they don't fit, `copies` of them are wanted.
+  /// Counts `size` more bytes as held. If they don't fit it fails, and wanted_bytes() then allows
+  /// for `copies` times that size.
   arrow::Status reserve(std::int64_t size, std::uint64_t copies);
   /// A guess at a limit that would do, if a request has been refused. If not, 0.
   [[nodiscard]] std::uint64_t wanted_bytes() const { return wanted_bytes_; }

@@ -9,7 +9,7 @@ namespace {
 
 /// Lists have a space on either side of each word.
 struct LanguageFacts {
-  /// The first is its code.
+  /// The language's names, starting with its ISO 639-1 code.
   std::string_view names;
   std::string_view articles{};
 };

@@ -20,7 +20,7 @@ class Language {
  private:
   /// ISO 639-1.
   std::string_view code_;
-  /// Each has a space on either side.
+  /// The words that an apostrophe ties to the next, as in " c d j l ", with spaces round each.
   std::string_view articles_;
 };
 

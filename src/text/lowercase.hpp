@@ -20,10 +20,11 @@ class WindowLowercaser {
  public:
   WindowLowercaser();
 
-  /// Valid until the next call. Irregular capitals, whose lower case has another length (İ) or
-  /// depends on the word (Σ), are left for lowercase().
+  /// Returns `text` in lower case, valid until the next call. Irregular capitals, whose lower case
+  /// has another length (İ) or depends on the word (Σ), are left as they are; the caller must pass
+  /// their words to lowercase().
   PaddedView lower(PaddedView text);
-  /// Where they are in the last text, up to kWindowBytes of them.
+  /// The offsets of the irregular capitals in the last text, up to kWindowBytes of them.
   [[nodiscard]] Offsets irregular_capitals() const { return irregular_; }
 
  private:

@@ -32,7 +32,7 @@ class FixedText {
 
   [[nodiscard]] const char* data() const { return reinterpret_cast<const char*>(parts_.data()); }
   [[nodiscard]] std::size_t size() const { return parts_.back() >> 56; }
-  /// Use its high bits.
+  /// Only the high bits of the result are well mixed.
   [[nodiscard]] std::uint64_t hash() const {
     constexpr std::array<std::uint64_t, 4> kFactors = {0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f,
                                                        0xd6e8feb86659fd93, 0xa0761d6478bd642f};
@@ -53,8 +53,9 @@ class FixedText {
 using TinyText = FixedText<16>;
 using ShortText = FixedText<32>;
 
-/// Remembers a function of short texts that aren't empty. Each has a home slot, which the latest
-/// comer takes, and a second beside it. The table starts small, and grows while it is missed often.
+/// Caches the results of a function of short texts, which mustn't be empty. A key is looked for in
+/// its home slot and the one beside it. A new key takes its home slot and moves the occupant beside
+/// it. The table starts small, and is replaced by a larger, empty one after many misses.
 template <class Key, class Value>
 class Memo {
  public:
@@ -91,7 +92,7 @@ class Memo {
   static constexpr std::size_t kGrowth = 16;
   static constexpr std::size_t kMostSlots = 1 << 19;
 
-  /// One of zeros is empty.
+  /// A slot whose bytes are all zero is empty.
   struct alignas(2 * sizeof(Key)) Slot {
     Key key;
     Value value;

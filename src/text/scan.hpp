@@ -27,15 +27,16 @@ class OffsetBuffer {
   std::vector<std::uint32_t> offsets_ = std::vector<std::uint32_t>(kWindowBytes + kPadding);
 };
 
-/// Where the members of `set` are. It is quickest if they are few, as line ends are.
+/// The offsets of the bytes of `window` that are in `set`. It is quickest if they are few, as line
+/// ends are.
 Offsets find_bytes(PaddedView window, const ByteSet& set, OffsetBuffer& found);
 
-/// Where CRs and LFs are, and each `twice` that follows another, in the window of `text` from
-/// `start`.
+/// Scans up to kWindowBytes of `text` from `start`. Returns the offsets, counted from `start`, of
+/// each CR and LF, and of each byte `twice` that directly follows another.
 Offsets find_line_ends_and_pairs(PaddedView text, std::size_t start, char twice,
                                  OffsetBuffer& found);
 
-/// In text of any size.
+/// Counts the LFs in `text`, which may be longer than a window.
 std::size_t count_line_feeds(PaddedView text);
 
 struct LineCounts {
@@ -44,7 +45,7 @@ struct LineCounts {
   std::size_t filled = 0;
 };
 
-/// In text of any size, which starts a line.
+/// Counts the lines of `text`, which must start at a line's start and may be longer than a window.
 LineCounts count_lines(PaddedView text);
 
 /// Where the bytes that can start a UTF-8 sequence of two or more are.

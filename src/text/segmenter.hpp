@@ -13,11 +13,12 @@ namespace mrmpi {
 /// The others go to a memo, then to SimpleWords, and only then to ICU.
 class Segmenter {
  public:
-  /// See TokenRules::folds.
+  /// `folds` is TokenRules::folds, and `memory_bytes` bounds the memo.
   Segmenter(bool folds, std::uint64_t memory_bytes);
 
   [[nodiscard]] const ByteSet& separators() const { return simple_.classes().separators; }
-  /// The first window of `text`, which isn't empty. Valid until the next call.
+  /// Finds the words in the first window of `text`, which mustn't be empty. The result is valid
+  /// until the next call.
   Window split(PaddedView text);
 
  private:
@@ -37,7 +38,7 @@ class Segmenter {
   /// Writes a word's edges, without the underscores that mark italics, and returns their end.
   std::uint32_t* add_word(PaddedView text, Segment word, std::uint32_t* edges) const;
   [[nodiscard]] bool has_unfolded(PaddedView text, Offsets edges) const;
-  /// Takes note of the words with these edges, which lie in `edges_`.
+  /// Adds the numbers of the words with these edges, which lie in `edges_`, to `unfolded_`.
   void note_unfolded(Offsets edges);
 
   bool folds_;

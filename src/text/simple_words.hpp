@@ -19,7 +19,8 @@ class SimpleWords {
   /// Classes for find_chunks: no word crosses a chunk's edge, and a plain chunk is one word.
   [[nodiscard]] const ChunkClasses& classes() const { return classes_; }
 
-  /// Writes the edges of the words of `chunk`, and returns their end; or null if it takes ICU.
+  /// Writes the start and end of each word of `chunk` to `edges`, and returns the end of what it
+  /// wrote. Returns null if the chunk has a character that only ICU can handle.
   std::uint32_t* find(std::string_view chunk, std::uint32_t* edges) const;
 
  private:

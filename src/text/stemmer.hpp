@@ -14,8 +14,8 @@ class Stemmer {
   /// Throws UsageError for a language that it doesn't know, or in a build without libstemmer.
   explicit Stemmer(const std::string& language);
 
-  /// Never empty, and valid until the next call. What can't be a word of any language, being very
-  /// long or not UTF-8, is its own stem.
+  /// The stem of `word`: never empty, and valid until the next call. A word that is very long or
+  /// not UTF-8 comes back unchanged.
   std::string_view stem(std::string_view word);
 
  private:

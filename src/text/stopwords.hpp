@@ -5,9 +5,10 @@
 
 namespace mrmpi {
 
-/// The words of a stop-word file, which is UTF-8, or UTF-16 with a BOM. Whitespace separates them,
-/// and a word that starts with `#` or `|` begins a comment, unless it is all that its line holds.
-/// They come as TokenRules has them. A list that `memory_bytes` of --memory can't hold is refused.
+/// Reads a stop-word file, which is UTF-8 unless a BOM says otherwise, and returns its words joined
+/// by line feeds. In the file, whitespace separates them, and a word that starts with `#` or `|`
+/// begins a comment, unless it is all that its line holds. Throws if the list is too large for a
+/// --memory of `memory_bytes`.
 std::string read_stopwords(const std::string& path, std::uint64_t memory_bytes);
 
 /// Whether `path` names the built-in list, which read_stopwords() then gives, and no file.

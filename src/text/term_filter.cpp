@@ -31,7 +31,8 @@ std::string_view TermFilter::stopword_at(std::uint32_t start) const {
   return std::string_view(stopword_text_).substr(start, stopword_text_.find('\n', start) - start);
 }
 
-// A full FixedText may have been cut short, be it a word or its term.
+// FixedText cuts off what doesn't fit, so a word or a term that fills one takes the next larger
+// path.
 
 inline PaddedView TermFilter::recall(PaddedView word, std::size_t i) {
   if (word.size() < TinyText::kCapacity) [[likely]] {

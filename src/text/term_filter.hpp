@@ -15,9 +15,9 @@
 
 namespace mrmpi {
 
-/// Makes terms of words by every rule, paying for each distinct word about once: it folds and
-/// lowers them, drops stop words and stems the rest. With --case lower, words come with A to Z
-/// lowered already, unless the language has its own case.
+/// Turns words into terms: it folds and lowers them, drops stop words and stems the rest. Results
+/// are cached, so each distinct word is worked on about once. With --case lower, the caller must
+/// lower A to Z first, unless Language::has_own_case().
 class TermFilter {
  public:
   TermFilter(const TokenRules& rules, std::uint64_t memory_bytes);
@@ -26,14 +26,14 @@ class TermFilter {
 
   /// Filters one window's words in place. Their text is valid until the next call.
   std::span<Word> apply(std::span<Word> words);
-  /// The same, where only the words with these `numbers` can change.
+  /// apply(), for only the words whose indexes are in `numbers`. The others stay as they are.
   std::span<Word> apply(std::span<Word> words, Offsets numbers);
 
  private:
   [[nodiscard]] std::string_view stopword_at(std::uint32_t start) const;
   /// `word`, folded and lowered as the rules say.
   [[nodiscard]] std::string spelling_of(std::string_view word) const;
-  /// Empty for a stop word.
+  /// The term for `word`, valid until the next call. It is empty for a stop word.
   PaddedView term_of(PaddedView word);
   /// term_of(), through a memo, for the window's word i.
   PaddedView recall(PaddedView word, std::size_t i);
@@ -42,7 +42,7 @@ class TermFilter {
   bool folds_;
   bool lowers_;
   Language language_;
-  /// Each word and a line feed, and where they start in the order of their bytes.
+  /// The stop words, each followed by a line feed. `stopwords_` has their offsets, sorted by word.
   std::string stopword_text_;
   std::vector<std::uint32_t> stopwords_;
   std::size_t longest_stopword_ = 0;

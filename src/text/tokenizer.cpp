@@ -106,7 +106,8 @@ class Tokenizer::Pipeline {
   ByteSet separators_ = kWhitespace;
   std::optional<Segmenter> segmenter_;
   std::optional<WindowLowercaser> lowercaser_;
-  /// If not, the filter gets only the few words that a window's lowering leaves unfinished.
+  /// Whether every word goes through `filter_`. If not, only those do that need folding or have an
+  /// irregular capital.
   bool filters_all_;
   TermFilter filter_;
   std::vector<std::uint32_t> irregular_;

@@ -26,7 +26,8 @@ bool has_odd_space(std::string_view text) {
   return text.find("\u200b") != text.npos || text.find("\u202f") != text.npos;
 }
 
-/// Replaces what ICU would take otherwise than we do by stand-ins of the same size.
+/// Replaces invalid UTF-8, and with `as_seen` the two odd spaces, by characters of the same size
+/// that make ICU break words as WordBreaker promises.
 void mend(std::string& text, bool as_seen) {
   auto* data = reinterpret_cast<std::uint8_t*>(text.data());
   UChar32 before = 0;

@@ -21,8 +21,8 @@ struct Segment {
 /// text in the wrong encoding shows in the keys, and is warned of.
 class WordBreaker {
  public:
-  /// With `as_seen`, a narrow no-break space parts words as other spaces do, and a zero-width space
-  /// doesn't, unless its script has no other spaces.
+  /// With `as_seen`, words end where a reader sees a gap: at a narrow no-break space, but not at a
+  /// zero-width space, except in scripts such as Thai that have no other spaces.
   explicit WordBreaker(bool as_seen);
   ~WordBreaker();
 
