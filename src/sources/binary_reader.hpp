@@ -15,7 +15,7 @@ class BinaryReader {
       : bytes_(bytes), limits_(limits), record_bytes_(record_bytes) {}
 
   void open(std::uint32_t file, std::uint64_t begin, std::uint64_t end);
-  /// Nothing at the end of the range. The block's progress isn't set.
+  /// The next block, or nothing at the end of the range. The caller must set its `progress`.
   std::optional<RecordBlock> next();
 
  private:

@@ -120,7 +120,8 @@ void BlockReader::drop(std::size_t count) {
   searched_ -= std::min(searched_, count);
 }
 
-/// The buffer holds more bytes than the limit.
+/// Throws if the buffer's first record is over the limit. Call it only when the buffer holds more
+/// bytes than the limit.
 void BlockReader::check_first_record() const {
   const std::string_view allowed = text_.view().substr(0, rules_.limit_bytes + 1);
   if (std::ranges::any_of(allowed, [&](char byte) { return separators_.contains(byte); })) return;

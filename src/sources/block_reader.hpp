@@ -38,7 +38,8 @@ class BlockReader {
   /// `poll` is called often during long reads and skips, and may throw.
   BlockReader(const FileTable& files, RecordRules rules, std::function<void()> poll);
 
-  /// See TextCursor::seek for the cost. Blocks of FileForm::tab_lines end only at an LF.
+  /// Starts on the records that begin from `begin` up to `end`. See TextCursor::seek for the cost.
+  /// Blocks of FileForm::tab_lines end only at an LF.
   void open(std::uint32_t file, std::uint64_t begin, std::uint64_t end);
   /// The next block, never empty and valid until the next call. Opening the file again at a block's
   /// end gives the blocks' remaining records.
@@ -47,7 +48,7 @@ class BlockReader {
   /// Whether the file has no records after the range. Call it once next() has given nothing.
   bool at_end_of_file();
 
-  /// The readers of other forms of file share it.
+  /// The cursor under this reader, which the readers of other forms of file share.
   TextCursor& text() { return text_; }
 
  private:

@@ -12,8 +12,8 @@ class ChunkCursor final : public KeptCursor {
   ChunkCursor(const ChunkAccess& access, std::uint64_t most_bytes, std::function<void()> poll)
       : access_(access), most_bytes_(most_bytes), poll_(std::move(poll)) {}
 
-  /// Goes to the first pair of the chunks from `begin` up to `end`. It is done at the first key
-  /// that isn't below `limit`, which must last.
+  /// Goes to the first pair of the chunks from `begin` up to `end`. The cursor is done() at the
+  /// first key that isn't below `limit`, whose bytes the caller must keep alive.
   void open(std::size_t begin, std::size_t end, std::optional<std::string_view> limit = {});
   /// Goes on from where it was done, with a later end and limit.
   void extend(std::size_t end, std::optional<std::string_view> limit);

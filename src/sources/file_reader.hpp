@@ -10,7 +10,8 @@
 
 namespace mrmpi {
 
-/// How a job with these settings reads a file. If it asks no file's form, all are text.
+/// The form in which a job with these settings reads `file`. A job that sets neither form_of nor
+/// record_bytes reads every file as text.
 inline FileForm form_for(const Settings& settings, const Entry& file) {
   return settings.form_of || settings.record_bytes > 0 ? file.form : FileForm::text;
 }
@@ -21,7 +22,8 @@ class FileReader {
   FileReader(const FileTable& files, const Settings& settings, ReadLimits limits,
              std::function<void()> poll);
 
-  /// `frame` is as for FramedReader::open. Returns Split::header.
+  /// Starts on `split`, and returns what Split::header should be. `frame` is as for
+  /// FramedReader::open.
   PaddedView open(const Split& split, std::uint64_t frame);
   /// As in SplitReader.
   std::optional<RecordBlock> next();

@@ -15,13 +15,13 @@ namespace {
 
 /// Opening a file, or starting a task, takes about as long as mapping this many bytes.
 constexpr std::uint64_t kStartWeight = 1024;
-/// The numbers that a file gets if the size of its text is unknown.
+/// How many split numbers a file gets if the size of its text is unknown.
 constexpr std::uint64_t kMostSplits = std::uint64_t{1} << 31U;
 /// A smaller compressed file isn't worth the ranks' decoding together.
 constexpr std::uint64_t kLeastSharedBytes = 128 * kKiB;
 
-/// A file that needs a Framer is read as a stream if this many like it make a rank's share. A
-/// larger one is worth reading twice, to find where each split's records start.
+/// A file that needs a Framer is read as a stream if it is smaller than a rank's share of the work
+/// divided by this. A larger one is worth reading twice, to find where each split's records start.
 constexpr std::uint64_t kStreamsPerShare = 4;
 
 /// How many ranks' shares of the work a compressed file may be before the ranks decode it together.

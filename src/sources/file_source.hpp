@@ -21,7 +21,8 @@ class FileSource final : public Source {
   FileSource(World& world, FileTable files, const Settings& settings);
 
   [[nodiscard]] const FileTable& files() const override { return files_; }
-  /// Makes cuttable the compressed and the framed files that are too much for one rank.
+  /// Lets ranks share the files that are too much for one: it unpacks compressed ones, and finds
+  /// each split's first frame in those that need a Framer.
   void prepare(World& world, std::span<const Bundle> wanted, ReadLimits limits,
                const std::function<void(std::uint64_t)>& on_start) override;
   [[nodiscard]] std::vector<Bundle> bundles(std::uint64_t wanted) const override;
@@ -45,7 +46,7 @@ class FileSource final : public Source {
   [[nodiscard]] Split split(std::uint32_t file, std::uint64_t number) const;
   [[nodiscard]] FileForm form_of(std::uint32_t file) const;
   [[nodiscard]] Workload workload_of(std::uint32_t file) const;
-  /// As FramedReader::open takes it.
+  /// The `frame` to give FramedReader::open for this split, or 0 if none is known.
   [[nodiscard]] std::uint64_t frame_for(const Split& split) const;
   // Collective.
   void unpack(World& world, std::span<const Bundle> wanted,
@@ -58,7 +59,7 @@ class FileSource final : public Source {
   std::uint64_t split_bytes_;
   bool can_be_cut_ = false;
   bool has_parquet_ = false;
-  /// For each file, and one more for the end.
+  /// The number of each file's first split, and lastly end().
   std::vector<std::uint64_t> first_splits_ = {0};
   /// Only with HadoopRules::lines_per_split: for each file, where its splits start.
   std::vector<std::vector<std::uint64_t>> line_cuts_;

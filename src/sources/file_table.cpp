@@ -109,8 +109,8 @@ std::filesystem::path FileTable::path(std::uint32_t index) const {
   return root() / disk_name_of(entries_[index]);
 }
 
-/// Only a rank that has read the file from its start could know the line's number. So it is counted
-/// here, unless that would mean reading much of a large file again, or a copy that has gone.
+/// Ranks don't know line numbers, so this reads the file again up to `offset` to count them. It
+/// gives only the offset if that is far into the file, or if the file's copy has been removed.
 std::string FileTable::describe(std::uint32_t index, std::uint64_t offset) const {
   const Entry& file = entries_[index];
   const std::string name = printable(name_of(file));

@@ -40,7 +40,8 @@ class FileTable final : public InputFiles {
     /// ICU's name for the encoding of text without a BOM; empty for UTF-8.
     std::string encoding;
     std::uint64_t hidden_count = 0;
-    /// What the hungriest file's decoders hold at its start. The table adds room for later streams.
+    /// The most memory that any file's decoders took while its head was read. For xz and zstd the
+    /// constructor raises it, since a later stream of a file may need a larger window.
     std::uint64_t decoder_bytes = 0;
     /// --memory, or 0 for no bound.
     std::uint64_t memory_limit_bytes = 0;
@@ -53,9 +54,9 @@ class FileTable final : public InputFiles {
   };
 
   FileTable() = default;
-  /// `entries` come in any order and may repeat. They point into `names`, which should have room
-  /// for kPadding more bytes.
-  /// With a `world` it is collective, and takes rank 0's.
+  /// `entries` come in any order and may repeat. They point into `names`, which should have
+  /// capacity for kPadding more bytes. With a `world` the call is collective, and all ranks get
+  /// rank 0's entries and names.
   FileTable(Facts facts, std::vector<Entry> entries, std::string names, World* world = nullptr);
 
   /// The memory that a table of this size takes.
@@ -78,7 +79,8 @@ class FileTable final : public InputFiles {
     return {names_.data() + place.start, place.size};
   }
   [[nodiscard]] std::uint64_t likely_text_bytes(std::uint32_t index) const;
-  /// It changes when the file is unpacked, so where splits fall must not depend on it.
+  /// How the work on a file can be shared. The answer changes when the file is unpacked, so where
+  /// splits fall must not depend on it.
   [[nodiscard]] Workload workload(std::uint32_t index) const;
   /// The file on disk: for a member, its archive.
   [[nodiscard]] std::filesystem::path path(std::uint32_t index) const;
@@ -116,7 +118,7 @@ class FileTable final : public InputFiles {
   std::span<const Entry> entries_;
   /// Indexes of `entries_`, sorted by name.
   std::span<const std::uint32_t> by_name_;
-  /// In the same order.
+  /// Where each name lies in `names_`, in the order of `by_name_`.
   std::span<const NamePlace> name_places_;
   std::span<const char> names_;
   std::vector<std::shared_ptr<const void>> owners_;

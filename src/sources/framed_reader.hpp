@@ -18,15 +18,16 @@ class FramedReader {
   FramedReader(TextCursor& text, ReadLimits limits, std::span<const std::string> headings)
       : text_(text), limits_(limits), headings_(headings) {}
 
-  /// `frame` is where some frame starts, or 0. No record starts between `begin` and it. The text is
-  /// framed from there, or from the end of the last range if that is nearer. Returns Split::header.
+  /// Starts on the records that begin from `begin` up to `end`, and returns Split::header. Framing
+  /// starts at `frame`, or where the last range ended if that is nearer. `frame` must be 0 or the
+  /// start of a frame, and no record may start from `begin` up to it.
   PaddedView open(std::uint32_t file, std::uint64_t begin, std::uint64_t end, std::uint64_t frame);
-  /// Nothing at the end of the range. The block's progress isn't set.
+  /// The next block, or nothing at the end of the range. The caller must set its `progress`.
   std::optional<RecordBlock> next();
 
   /// Where the first frame at or after `offset` starts, or the text ends. `frame` is as for open().
   std::uint64_t find_frame(std::uint32_t file, std::uint64_t offset, std::uint64_t frame);
-  /// Has the next range framed from its `frame` alone.
+  /// Makes the next open() start at its `frame`, and not where the last range ended.
   void forget() { has_read_range_ = false; }
 
  private:

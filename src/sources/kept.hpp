@@ -12,12 +12,13 @@ namespace mrmpi {
 
 /// What a step has kept. All ranks know all its chunks, in order.
 struct Kept {
-  /// Collective. `slices` are this rank's. Their bytes are in `own`, or if that is null, in files
-  /// in `folder`.
+  /// Collective. `slices` are those that this rank wrote. Their bytes are in `own`, or if that is
+  /// null, in the folder `files`.
   Kept(const World& world, std::span<const WrittenSlice> slices, std::uint32_t part_count,
        std::shared_ptr<Blob> own, std::filesystem::path files);
 
-  /// Files can be read by any rank, and a blob only by its own.
+  /// The only rank that can read `chunk`, or nothing if the chunks are in files, which all can
+  /// read.
   [[nodiscard]] std::optional<std::size_t> home_of(const Chunk& chunk) const {
     return blob ? std::optional(chunk.home) : std::nullopt;
   }
@@ -28,17 +29,17 @@ struct Kept {
   std::uint32_t parts;
   std::vector<Chunk> chunks;
   std::uint64_t bytes = 0;
-  /// Of pairs: their keys rise, and each chunk's are all below the next one's first_key.
+  /// For kept pairs: whether their keys rise, with each chunk's all below the next one's first_key.
   bool is_sorted = true;
 };
 
-/// One rank's way to the bytes of kept chunks.
+/// Gives one rank the bytes of kept chunks: its own, those in files, and those that it has fetched.
 class ChunkAccess {
  public:
   explicit ChunkAccess(const Kept& kept) : kept_(kept) {}
 
-  /// Collective. Copies those of the `wanted` chunks that this rank can't read where
-  /// they are. Returns their bytes.
+  /// Collective. Copies to this rank those of the `wanted` chunks that only another rank can read.
+  /// Returns how many bytes it received.
   std::uint64_t fetch(World& world, const std::set<std::size_t>& wanted);
   /// The chunk must have no home, be at home here, or have been fetched.
   [[nodiscard]] Segment segment(std::size_t index, const std::function<void()>& poll) const;

@@ -80,9 +80,8 @@ class Listing {
     } while (deal(batch));
   }
 
-  /// Collective. Unpacks the large archives that the ranks have met, and deals them out to be
-  /// listed.
-  /// False if there are none.
+  /// Collective. Unpacks the large archives that the ranks have met, and queues them to be listed.
+  /// Returns false if there are none.
   bool unpack_archives() {
     const std::uint64_t count = world_.sum(count_entries(archives_));
     if (count == 0) return false;

@@ -30,9 +30,9 @@ struct InputOptions {
   std::filesystem::path output;
   /// An empty folder that all ranks see, for copies of input. Without one, no pipe can be read.
   std::filesystem::path copies;
-  /// Is told, outside World::together, that archives are about to be decoded, and their size.
+  /// Called with the archives' total size just before they are decoded, outside World::together.
   std::function<void(std::uint64_t)> on_decoding = [](std::uint64_t /*bytes*/) {};
-  /// The input must be there to be read again, by a run that continues this one.
+  /// Set if a later run may continue this one, and so read the input again. Pipes are then refused.
   bool must_last = false;
   /// INPUTs that an earlier step has read, and that can't be pipes.
   std::vector<std::string> read_before;

@@ -12,10 +12,11 @@ class World;
 struct Packed {
   Entry entry;
   std::string name;
-  /// It is worth unpacking even if only one rank can decode it.
+  /// Whether the file is a tar, which is worth unpacking even if only one rank can decode it.
   bool is_tar = false;
 
-  /// What decodes quickly is sooner decoded again than read from a copy.
+  /// Whether unpacking writes the text to disk. A tar's always is, but other gzip and zstd files
+  /// are quicker to decode again.
   [[nodiscard]] bool needs_copy() const { return is_tar || !decodes_quickly(entry.codec); }
 };
 

@@ -23,7 +23,7 @@ class RowSource final : public Source {
   const Settings& settings_;
   ChunkAccess access_;
   KeptParts parts_;
-  /// Of each chunk in its part.
+  /// The offset of each chunk in its part.
   std::vector<std::uint64_t> offsets_;
 };
 

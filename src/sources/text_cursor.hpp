@@ -16,8 +16,8 @@ class TextCursor {
   /// called often during long reads and skips, and may throw.
   TextCursor(const FileTable& files, std::size_t capacity, std::function<void()> poll);
 
-  /// Starts the stretch at `offset`. In a file that isn't cuttable, that means decoding all before
-  /// it, or if it lies ahead, all in between.
+  /// Starts the stretch at `offset` of `file`. If the file isn't cuttable, going forward decodes
+  /// all the text in between, and going back decodes it again from its start.
   void seek(std::uint32_t file, std::uint64_t offset);
   /// Adds up to `count` bytes. False if there is no more text, or no more room.
   bool fill(std::uint64_t count);

@@ -15,10 +15,11 @@
 
 namespace mrmpi {
 
-/// One rank's part in listing: takes a name a step further, whichever rank found it.
+/// Does one rank's share of listing. visit() takes a name that any rank has found, and lists it if
+/// it is a folder or an archive, or examines it if it is a document.
 class Walker {
  public:
-  /// Is given names that need another visit, and examined documents.
+  /// Receives what visit() finds: examined documents, and names that need a visit of their own.
   using Report = std::function<void(const Entry& entry, std::string_view name)>;
 
   /// `options.encoding` has been through checked_encoding().
