@@ -18,34 +18,23 @@ namespace mrmpi {
 
 namespace {
 
-struct DocumentKind {
-  std::string_view name;
-  FileForm form;
-  std::string_view advice{};
-};
-
 constexpr auto kKinds = std::to_array<DocumentKind>({
-    {"files", FileForm::text},
-    {"lines", FileForm::tab_lines,
+    {"files", FileForm::text, false, 0},
+    {"lines", FileForm::tab_lines, false, 0,
      "Each line should be id<TAB>text; for plain text give --documents files, and for JSON "
      "--documents jsonl"},
-    {"csv", FileForm::table,
+    {"csv", FileForm::table, true, 2,
      "Each row should have the header's cells, with quotes round any that holds a separator or a "
      "line break"},
-    {"jsonl", FileForm::json,
+    {"jsonl", FileForm::json, true, 5,
      "Each record should be a JSON object with the text in a field of its own, as pandas writes "
      "with orient=\"records\"; --id-field and --text-field name other fields, and --documents "
      "files reads JSON as plain text"},
-    {"trec", FileForm::trec, "Each document should stand between <DOC> and </DOC>"},
-    {"wet", FileForm::wet, "The files should be WARC, with the text in conversion records"},
-    {"parquet", FileForm::parquet, "--id-field and --text-field name other columns"},
+    {"trec", FileForm::trec, false, 2, "Each document should stand between <DOC> and </DOC>"},
+    {"wet", FileForm::wet, false, 2,
+     "The files should be WARC, with the text in conversion records"},
+    {"parquet", FileForm::parquet, true, 2, "--id-field and --text-field name other columns"},
 });
-
-const DocumentKind& kind_named(std::string_view name) {
-  const auto* kind = std::ranges::find(kKinds, name, &DocumentKind::name);
-  if (kind == kKinds.end()) throw UsageError("unknown --documents " + printable(name));
-  return *kind;
-}
 
 /// Empty if the name doesn't tell.
 std::string_view kind_by_name(std::string_view name, const DocumentRules& rules) {
@@ -73,7 +62,11 @@ std::vector<std::string> document_kinds() {
   return names;
 }
 
-std::string_view advice_for(std::string_view kind) { return kind_named(kind).advice; }
+const DocumentKind& kind_named(std::string_view name) {
+  const auto* kind = std::ranges::find(kKinds, name, &DocumentKind::name);
+  if (kind == kKinds.end()) throw UsageError("unknown --documents " + printable(name));
+  return *kind;
+}
 
 FileForm form_of_kind(std::string_view kind, std::string_view head) {
   const FileForm form = kind_named(kind).form;

@@ -9,6 +9,21 @@
 
 namespace mrmpi {
 
+struct DocumentKind {
+  std::string_view name;
+  FileForm form;
+  /// Whether --text-field chooses its text.
+  bool has_text_fields;
+  /// What its parser adds to Settings::record_cost. It may copy the record, and simdjson takes
+  /// more.
+  std::uint64_t parser_cost;
+  /// What its records should be, for Settings::skip_advice.
+  std::string_view advice{};
+};
+
+/// Throws UsageError if there is no such kind.
+const DocumentKind& kind_named(std::string_view name);
+
 std::vector<std::string> document_kinds();
 
 /// The form of a file that holds documents of this kind.
@@ -23,8 +38,5 @@ FileForm form_by_name(std::string_view name, std::string_view head, const Docume
 /// forms must come from form_by_name(). Throws if a kind has most of the bytes but not all the
 /// files.
 std::string choose_kind(const InputFiles& files, const DocumentRules& rules);
-
-/// What records of this kind should be, for Settings::skip_advice.
-std::string_view advice_for(std::string_view kind);
 
 }  // namespace mrmpi

@@ -111,8 +111,7 @@ void TextInput::settle_kind(const InputFiles* files, Settings& settings) {
   } else {
     kind = given.empty() ? choose_kind(*files, documents) : given;
     if (given.empty() && kind != "files") settings.read_as = "--documents " + kind;
-    if ((kind == "files" || kind == "lines" || kind == "trec" || kind == "wet") &&
-        !state_->given.text_fields.empty()) {
+    if (!state_->given.text_fields.empty() && !kind_named(kind).has_text_fields) {
       settings.warnings.push_back("--text-field has no effect on --documents " + kind);
     }
   }
@@ -129,11 +128,9 @@ void TextInput::complete(const InputFiles* files, Settings& settings) {
     settings.records = Records::word_blocks;
     settings.form_of = nullptr;
   } else {
-    // A parser may copy the record, and simdjson takes more.
-    settings.record_cost += documents.documents == "lines"   ? 0
-                            : documents.documents == "jsonl" ? 5
-                                                             : 2;
-    if (settings.skip_advice.empty()) settings.skip_advice = advice_for(documents.documents);
+    const DocumentKind& kind = kind_named(documents.documents);
+    settings.record_cost += kind.parser_cost;
+    if (settings.skip_advice.empty()) settings.skip_advice = kind.advice;
   }
   if (tokens.letter_case == "lower") settings.record_cost += 2;
   settings.job_bytes += kStopwordCost * tokens.stopwords.size();
