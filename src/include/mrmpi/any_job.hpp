@@ -16,12 +16,14 @@ namespace mrmpi {
 struct Site {
   std::size_t rank = 0;
   std::size_t ranks = 1;
-  /// All ranks see it. It starts empty, and the engine removes it with all that the job adds.
+  /// A working folder that all ranks see. It starts empty, and the engine removes it with its
+  /// contents.
   std::filesystem::path folder;
   /// Where spills go.
   std::filesystem::path scratch;
-  /// What the folders in this one hold when the job has succeeded is moved into OUTPUT. Give each
-  /// split or part a folder of its own, and empty that first: it outlasts a stop.
+  /// For extra files of the result. Each split or part writes into a subfolder of its own, and must
+  /// empty that first, as a stopped run may have left files there. When the job has succeeded, the
+  /// subfolders' contents are moved into OUTPUT.
   std::filesystem::path side_files;
 };
 
@@ -55,13 +57,14 @@ class AnyJob {
   /// What make_job() found out about the job's class.
   struct Declaration {
     std::string name;
-    /// The functions of Job that it declares again, and whether they are known to override.
+    /// The names of Job's functions that the class declares too. The flag is true if the signature
+    /// has been checked, and false if the function is private and so couldn't be.
     std::map<std::string_view, bool> functions;
   } declaration;
 
  protected:
-  /// The default of a function calls this. It throws if the job has a private function of that
-  /// name, whose signature the compiler couldn't check and must be wrong.
+  /// The default version of `function` calls this. It throws if the job declares a private function
+  /// of that name: since the default ran, that one has the wrong signature.
   void not_overridden(std::string_view function) const;
 };
 

@@ -61,7 +61,7 @@ class ArrayBuffer : public ByteSink {
   void flush();
 
  private:
-  /// May change kChunkBytes + kPadding bytes from `chunk` on.
+  /// Writes a chunk to the file. It may overwrite kChunkBytes + kPadding bytes from `chunk` on.
   virtual void store_chunk(char* chunk, std::size_t size_bytes) = 0;
 
   std::vector<char> chunk_ = std::vector<char>(kChunkBytes + kPadding);
@@ -70,7 +70,7 @@ class ArrayBuffer : public ByteSink {
   std::uint64_t flushed_bytes_ = 0;
 };
 
-/// The type that holds a T in a column, and that has the same text.
+/// The type that a column stores a T as. Both print as the same text.
 template <class T>
 using Stored = std::conditional_t<
     std::is_same_v<T, float> || std::is_same_v<T, double>, T,
@@ -148,7 +148,7 @@ class Columns : public ByteSink {
     if (row_.empty()) (row_.emplace_back(add<Stored<Fields>>(field_name(names))), ...);
   }
 
-  /// Adds to those columns. Throws if they were declared with other types.
+  /// Adds a row to the columns of declare_row(). Throws if they were declared with other types.
   template <class... Fields>
   void add_row(const Fields&... fields) {
     declare_row<Fields...>();
@@ -157,7 +157,7 @@ class Columns : public ByteSink {
     (as_column_of<Fields>(*column++).add(fields), ...);
   }
 
-  /// Refuses text.
+  /// Throws if given any text, since a typed part has only columns.
   void write(std::string_view text) final;
 
  private:

@@ -119,8 +119,8 @@ class Context {
     const auto found = task_.totals.find(name);
     return found != task_.totals.end() ? found->second : task_.totals[std::string(name)];
   }
-  /// Has a warning printed when the step ends. Of those that agree up to their first colon, only
-  /// one is printed. Each different one takes memory until then.
+  /// Prints a warning when the step ends. Of messages that are the same up to their first colon,
+  /// only one is printed. Each distinct message takes memory until then.
   void warn(std::string_view message) const {
     counter(std::string(kWarningMark).append(message)) = 1;
   }

@@ -23,16 +23,17 @@ struct Split {
   std::uint64_t end = 0;
   /// Numbers rise in input order, and are consecutive within a file.
   std::uint64_t number = 0;
-  /// Of a table or a Parquet file: what names its columns. It lasts as long as the split.
+  /// The header that names the columns of a table or a Parquet file. It lasts as long as the split.
   PaddedView header{};
-  /// The job has just mapped the split before it, and a checkpoint will keep both or neither. So
-  /// its pairs may depend on that one's.
+  /// True if this rank has just mapped the preceding split, and a checkpoint will keep both or
+  /// neither. The job may then carry state over from that split.
   bool follows_last = false;
   /// A split of kept pairs has no records, but a cursor for each side. `begin` and `end` then count
   /// pairs.
   std::array<KeptCursor*, 2> kept{};
 
-  /// Whether it is split number `begin` of Settings::own_input, and of no file.
+  /// Whether the split belongs to Settings::own_input, and to no file. `begin` is then its index
+  /// there.
   [[nodiscard]] bool is_own() const { return file.index == kOwn; }
   static constexpr std::uint32_t kOwn = UINT32_MAX;
 };
@@ -140,7 +141,7 @@ class TypedEmitter : public Context {
       batch_.add(key, number_for(value));
     }
   }
-  /// A little quicker.
+  /// The same, and a little quicker, for a key that is known to be padded.
   void emit(PaddedView key, Given<V> value) requires kIsString<K> {
     if (!wrote_line(key, value)) add(key, value);
   }

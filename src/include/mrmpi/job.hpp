@@ -45,7 +45,8 @@ class BasicJob : public AnyJob {
   /// finish_split(), since the next split may go to another rank.
   virtual void start_split(Emitter& /*out*/) { not_overridden("start_split"); }
   virtual void finish_split(Emitter& /*out*/) { not_overridden("finish_split"); }
-  /// With Setup::combines_splits, gets a split's pairs in order and emits those that replace them.
+  /// Called after each split if Setup::combines_splits is set. It gets the split's pairs in order,
+  /// and emits those that replace them.
   virtual void combine_split(Pairs& /*pairs*/, Emitter& /*out*/) {
     throw Error("the job sets combines_splits, but doesn't override combine_split");
   }
@@ -136,8 +137,8 @@ class BasicJob : public AnyJob {
     }
   }
 
-  /// The engine combines only what it has at hand, which depends on the ranks and the memory. This
-  /// does the rest. Without a combiner, each value is its own total.
+  /// Calls `use` with the total of each subkey's values, or without a combiner, with each value.
+  /// The engine has combined only some of them, depending on the ranks and the memory.
   template <class Use>
   void for_each_total(Values& values, Use use) {
     if (!combiner_) {

@@ -30,7 +30,7 @@ struct Destination {
   Columns* columns = nullptr;
   /// If set, it is called after each row of text, which may then hold line feeds of its own.
   std::function<void()> end_row{};
-  /// With Settings::writes_tables.
+  /// Where Output::entries writes. It is set only with Settings::writes_tables.
   TextBuffer* entries = nullptr;
   /// If set, rows are pairs for a later step and go here, and `text` refuses any.
   KeptWriter* kept = nullptr;
@@ -44,10 +44,10 @@ struct ReduceTask {
   std::uint32_t part;
   /// The keys are those of the side table.
   bool is_side;
-  /// The slice's first and last key, where other slices have some of its values.
+  /// The keys at the slice's two ends, if a neighbouring slice may have some of their values.
   std::optional<std::string_view> shared_first;
   std::optional<std::string_view> shared_last;
-  /// Sorted. Each count includes those before it.
+  /// All splits' tallies in input order, as running totals: each count includes those before it.
   std::span<const Tally> tallies;
   std::uint64_t rows = 0;
 };
@@ -73,7 +73,7 @@ class Output : public Context {
   }
   /// Whether a pipeline keeps this step's rows, as Data. Each is then a key and a value.
   [[nodiscard]] bool keeps_pairs() const { return task_.to.kept != nullptr; }
-  /// In such a step it does what write() does, and the types need no operator<<.
+  /// Like write(), but the types need no operator<<. Throws unless keeps_pairs().
   template <class K, class V>
   void keep(const K& key, const V& value) {
     if (!keeps_pairs())
@@ -114,7 +114,8 @@ class Output : public Context {
   [[nodiscard]] std::uint64_t tally_before(const InputFile& file, std::uint64_t split_begin) const {
     return tally_in_input_before(file.index, split_begin) - tally_in_input_before(file.index, 0);
   }
-  /// The same, with all splits of the files before the one of this index.
+  /// Like tally_before(), but it also counts all splits of the earlier files. `file` is an
+  /// InputFile::index.
   [[nodiscard]] std::uint64_t tally_in_input_before(std::uint32_t file,
                                                     std::uint64_t split_begin) const {
     const auto after = std::ranges::lower_bound(task_.tallies, Tally{file, split_begin});

@@ -204,7 +204,8 @@ class TopPairs : public PairJob<std::pair<BitsOf<V>, K>, V> {
 
  private:
   std::uint64_t left_;
-  /// If they fit, the best that this rank has seen. A worse pair needn't be sent.
+  /// If `count` values fit in the job's memory, `best_` holds the best that this rank has seen, and
+  /// worse pairs aren't sent.
   bool filters_ = false;
   std::priority_queue<BitsOf<V>> best_;
 };

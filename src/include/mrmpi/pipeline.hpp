@@ -20,8 +20,8 @@ struct Outcome {
 
   Counters counters;
   std::map<std::string, double> totals;
-  /// Of kept pairs: their number, whether their keys rise, and if not, a sorted copy once a join
-  /// has needed one.
+  /// If the step kept pairs: their number, and whether they are sorted by key. If they aren't, the
+  /// first join that needs them stores a sorted copy in `sorted`.
   std::uint64_t size = 0;
   bool is_sorted = false;
   std::shared_ptr<Outcome> sorted;
@@ -34,7 +34,8 @@ class Flow {
  public:
   /// All the INPUTs of the command line.
   Input input();
-  /// One for each of these names, which are for the message if there are more or fewer:
+  /// Returns each INPUT separately. It throws unless there is one for each of `names`, which the
+  /// message shows:
   ///
   ///     auto [ratings, titles] = flow.inputs("RATINGS", "TITLES");
   template <class... Names>
@@ -44,17 +45,18 @@ class Flow {
 
   struct Request {
     std::unique_ptr<AnyJob> job;
-    /// It reads files, or one or two steps' pairs. Each side says whether its values are numbers.
+    /// The job reads either the files at `paths`, or the pairs of one or two earlier steps. A
+    /// side's flag says whether its values are numbers.
     Arguments paths{};
     std::vector<std::pair<std::shared_ptr<Outcome>, bool>> sides{};
-    /// If set, its rows are kept. Otherwise they go to OUTPUT, or to this folder in it.
+    /// If `keep` is set, the job's rows are kept. Otherwise they go to OUTPUT/`output`.
     KeptWriter::Add keep = nullptr;
     std::string output{};
   };
 
   virtual std::shared_ptr<Outcome> run(Request request) = 0;
-  /// Shows every rank all the pairs. Their bytes, and `pair_bytes` for each, count against --memory
-  /// as long as what it returns is held.
+  /// Calls `use` on every rank with a cursor over all the pairs. Their bytes, plus `pair_bytes` for
+  /// each, count against --memory until the caller drops the returned handle.
   virtual std::shared_ptr<void> read_all(Outcome& pairs, std::uint64_t pair_bytes,
                                          const std::function<void(KeptCursor&)>& use) = 0;
 
@@ -72,7 +74,7 @@ class Pipeline {
 
   virtual ~Pipeline() = default;
 
-  /// As a job's. See also options_of().
+  /// The pipeline's own options, bound to its members. See also options_of().
   virtual Options options() { return {}; }
   /// Every rank calls it, and so does a run that continues from a checkpoint. Its steps may depend
   /// only on the options and on what earlier steps have left.
@@ -110,12 +112,12 @@ class Runnable {
     request.keep = KeptWriter::add_as<K, V>;
     return {*flow_, flow_->run(std::move(request))};
   }
-  /// Writes them as OUTPUT's parts.
+  /// Writes the job's rows as OUTPUT's parts.
   template <class T, class... Parameters>
   Outcome write(Parameters&&... arguments) const {  // NOLINT(*-nodiscard): few need the counters
     return write_to<T>("", std::forward<Parameters>(arguments)...);
   }
-  /// Writes them as a result of its own, in the folder OUTPUT/name.
+  /// Writes the job's rows as a result of their own, in the folder OUTPUT/name.
   template <class T, class... Parameters>
   Outcome write_to(const std::string& name,
                    Parameters&&... arguments) const {  // NOLINT(*-nodiscard)
@@ -209,7 +211,7 @@ class Data : public Runnable<Data<K, V>> {
   Data(Flow& flow, std::shared_ptr<Outcome> kept) : Runnable<Data>(flow), kept_(std::move(kept)) {}
 
   [[nodiscard]] std::uint64_t size() const { return kept_->size; }
-  /// As in Outcome.
+  /// A counter, or a total, of the step that kept the pairs. It is 0 if the job never touched it.
   [[nodiscard]] std::int64_t counter(const std::string& name) const { return kept_->counter(name); }
   [[nodiscard]] double total(const std::string& name) const { return kept_->total(name); }
 

@@ -49,8 +49,8 @@ auto as_member_of(void (Base::*)(Parameters...)) -> void (T::*)(Parameters...);
     job->declaration.functions[#function] = true;                                              \
   }
 
-/// An instance of the job class T, once its functions have been checked against Job's. If `kKeeps`,
-/// its rows needn't have a text.
+/// Makes an instance of the job class T, and checks the signatures of its functions against Job's.
+/// `kKeeps` says that a pipeline keeps its rows, so that their types need no operator<<.
 template <class T, bool kKeeps = false, class... Parameters>
 std::unique_ptr<T> make_job(Parameters&&... arguments) {
   using Base = typename T::JobBase;

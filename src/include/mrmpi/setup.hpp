@@ -117,8 +117,8 @@ struct Settings {
   bool block_index = false;
   /// The parts and the side table are tables of the compact index. See Output::entries.
   bool writes_tables = false;
-  /// With Slicing::between_subkeys, a key is cut only where so many of the subkey's first bytes
-  /// change.
+  /// With Slicing::between_subkeys: a key's subkeys that agree in their first so many bytes stay in
+  /// one slice.
   std::size_t sliced_subkey_bytes = SIZE_MAX;
   OwnInput own_input;
   std::optional<HadoopRules> hadoop;

@@ -27,12 +27,12 @@ struct TokenRules {
 
 /// What a document is. The strings are spelled as on the command line.
 struct DocumentRules {
-  /// For files whose names don't tell.
+  /// The value of --documents, for files whose names don't show their kind.
   std::string documents = "files";
   /// The first of these that a record has is its id. With none, the usual names are tried; with
   /// one that is empty, documents are named by their place.
   std::vector<std::string> id_fields{};
-  /// With none, the title and the first of the usual names.
+  /// The fields that hold a record's text. If empty: the title, and the first of the usual names.
   std::vector<std::string> text_fields{};
   /// If false, .csv and .tsv files are plain text unless an option says otherwise.
   bool reads_tables = true;
@@ -58,7 +58,7 @@ struct WordBatch {
   const std::uint32_t* edges = nullptr;
   /// Where `text` starts in its Text.
   std::uint64_t offset = 0;
-  /// The first word's.
+  /// The first word's Word::position.
   std::uint64_t position = 0;
 
   Word operator[](std::size_t i) const {
@@ -131,11 +131,12 @@ class TextInput {
   /// Clear it if map() is through with each word before the next, which saves copying them.
   bool keeps_words = true;
 
-  /// It is settled once the input has been listed, which is after configure().
+  /// Whether each file is one document. This is known only once the input has been listed, which is
+  /// after configure().
   [[nodiscard]] bool documents_are_files() const { return are_files_; }
 
-  /// In place of reading the words of `text`: shows `use` its fields, or if it is a whole file, its
-  /// blocks.
+  /// Reads `text` without splitting it into words: calls `use` on each of its fields, or for a
+  /// whole file, on each block. Call it in place of reading `text.words`.
   void read_unsplit(const Text& text, const std::function<void(PaddedView)>& use);
 
   // TextJob calls the rest.
@@ -150,7 +151,8 @@ class TextInput {
   /// All of the task's records as one text.
   Text read_file(MapTask& task);
   void start_split(MapTask& task);
-  /// Nothing for a record that is blank, or that it tells the task to skip.
+  /// Parses a record. Returns nothing if that is blank, or is unreadable and has been given to
+  /// MapTask::skip.
   std::optional<Text> read(const Record& record, MapTask& task);
 
  private:

@@ -52,7 +52,8 @@ BitsOf<T> to_ordered(T number) {
   }
 }
 
-/// The number in Layout::ordered, as the first sizeof(T) bytes of the result.
+/// Encodes a number for Layout::ordered. The encoding is the result's first sizeof(T) bytes in
+/// memory.
 template <class T>
 std::uint64_t ordered_bytes(T number) {
   return __builtin_bswap64(std::uint64_t{to_ordered(number)} << (64 - 8 * sizeof(T)));
@@ -216,7 +217,7 @@ class LoadingArchive : public detail::ArchiveBase<LoadingArchive<kLayout>> {
   std::string_view in_;
 };
 
-/// The bytes of `value` in `buffer`, replacing what it held.
+/// Serializes `value` into `buffer`, replacing what that held, and returns a view of the bytes.
 template <Layout kLayout = Layout::plain, class T>
 PaddedView pack_into(PaddedString& buffer, const T& value) {
   buffer.clear();

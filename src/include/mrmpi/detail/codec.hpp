@@ -24,7 +24,7 @@ inline constexpr bool kIsString = std::is_same_v<T, std::string>;
 template <class T>
 using View = std::conditional_t<kIsString<T>, PaddedView, T>;
 
-/// How a job hands one over.
+/// How a job hands a key or value of type T to the engine.
 template <class T>
 using Given = std::conditional_t<kIsString<T>, std::string_view, const T&>;
 
@@ -45,7 +45,8 @@ inline constexpr bool kHasOwnOrder<std::pair<A, B>> = kHasOwnOrder<std::tuple<A,
 /// Keys and subkeys become bytes that sort as they do.
 template <class T>
 struct KeyCodec {
-  /// A PaddedView, unless T is a string.
+  /// Returns a string key as it is. Any other is serialized into `buffer`, and returned as a
+  /// PaddedView.
   static auto encode(Given<T> key, PaddedString& buffer) {
     if constexpr (kIsString<T>) {
       return key;

@@ -33,8 +33,8 @@ class Field {
     }
   }
 
-  /// A string for a string, any number for a floating-point one, a whole number for one that can
-  /// hold it, and otherwise only a T. It throws for anything else.
+  /// Converts the field to T, or throws. A string takes any text, a floating-point type any number,
+  /// and an integer type a whole number that fits. Any other T takes only a T.
   template <class T>
   [[nodiscard]] std::conditional_t<std::is_arithmetic_v<T>, T, Given<T>> as() const {
     if constexpr (kIsString<T>) {
@@ -91,7 +91,8 @@ class KeptWriter {
     }
   }
 
-  /// Whether it keeps pairs of these very types, which then need no decoding.
+  /// Whether the writer keeps exactly the types K and V. If so, copy_key() can add pairs without
+  /// decoding them.
   template <class K, class V>
   [[nodiscard]] bool keeps() const {
     return add_ == &add_as<K, V>;
@@ -116,7 +117,7 @@ class KeptCursor {
  public:
   [[nodiscard]] bool done() const { return is_done_; }
   [[nodiscard]] PaddedView key() const { return key_.view(); }
-  /// It changes when key() or done() does.
+  /// A serial number that changes whenever the cursor leaves a key.
   [[nodiscard]] std::uint64_t key_number() const { return key_number_; }
 
   /// Reads the value, and moves to the next pair.
@@ -132,7 +133,8 @@ class KeptCursor {
     }
     advance();
   }
-  /// Passes over what is left of the key with this number.
+  /// Skips the remaining values of the key whose key_number() is `number`, if the cursor is still
+  /// at that key.
   void pass(std::uint64_t number, bool are_numbers) {
     for (; key_number_ == number; advance()) {
       const std::uint64_t size = take_varint(at_);
@@ -159,7 +161,7 @@ class KeptCursor {
 
   const char* at_ = nullptr;
   const char* end_ = nullptr;
-  /// It is done at the first key that isn't below this.
+  /// If set, the cursor is done() at the first key that isn't below this.
   std::optional<std::string_view> limit_;
   bool is_done_ = true;
 

@@ -50,7 +50,7 @@ class PaddedString {
   PaddedString() = default;
   explicit PaddedString(std::string_view text) { assign(text); }
 
-  /// Keeps the bytes so far, and returns the start of all `size`.
+  /// Sets the size, keeping the present bytes, and returns a pointer to the first byte.
   char* resize(std::size_t size) {
     if (size + kPadding > bytes_.size()) [[unlikely]] {
       grow(size + size / 4 + 2 * kPadding);
@@ -106,7 +106,7 @@ void store(void* to, const T& value) {
   std::memcpy(to, &value, sizeof value);
 }
 
-/// A mask of 32 bytes whose first `count` are ones, read from its byte `skip` on.
+/// Loads a Mask from byte `skip` of a 32-byte pattern: `count` bytes of ones, and then zeros.
 template <class Mask>
 Mask leading_ones(std::size_t count, std::size_t skip = 0) {
   alignas(64) static constexpr std::uint64_t kOnesThenZeros[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
@@ -140,7 +140,7 @@ inline constexpr std::size_t kVarintRoom = 9;
 
 namespace detail {
 
-/// By the place of a value's top bit: 2 to the power of n - 1, and n.
+/// Indexed by a value's highest set bit: {2^(n - 1), n}, where n is its varint's size in bytes.
 inline constexpr auto kVarintShapes = [] {
   std::array<std::array<std::uint8_t, 2>, 56> shapes{};
   for (unsigned bit = 0; bit < shapes.size(); ++bit) {

@@ -30,7 +30,7 @@ class PairBatch {
   PairBatch(const PairBatch&) = delete;
   PairBatch& operator=(const PairBatch&) = delete;
 
-  /// `value` is a number, or what stage_value() returned.
+  /// Adds a pair. `value` is a number, or what stage_value() returned.
   void add(PaddedView key, std::uint64_t value, bool is_side = false) {
     add_pair(key, value, is_side,
              [&](KeyCell& cell) { std::memcpy(&cell, key.data(), sizeof cell); });
@@ -41,7 +41,8 @@ class PairBatch {
              [&](KeyCell& cell) { std::copy_n(key.data(), key.size(), cell.bytes.data()); });
   }
 
-  /// Keeps a value's bytes for the next add(). `append(PaddedString&)` adds them to a buffer.
+  /// Stores a value's bytes, and returns the handle to pass to the next add(). `append` must add
+  /// the bytes to the end of the buffer that it is given.
   template <std::invocable<PaddedString&> Append>
   std::uint64_t stage_value(Append append) {
     const std::size_t start = staged_.size();

@@ -47,7 +47,7 @@ struct PairFormat {
 /// from 0. Strings each have a varint size before their bytes.
 using EncodedValues = std::string_view;
 
-/// Decodes them one at a time.
+/// Decodes EncodedValues one at a time.
 struct ValueList {
   ValueList() = default;
   explicit ValueList(EncodedValues values) : at(values.data()), end(at + values.size()) {}
@@ -93,7 +93,8 @@ class KeyGroups {
   [[nodiscard]] PaddedView subkey() const { return subkey_; }
 
  protected:
-  /// What the next record starts. Knowing it ahead, a key with one record takes one call.
+  /// The largest unit that the next record starts. It is worked out ahead, so that a key with one
+  /// record takes one virtual call.
   enum class Edge : std::uint8_t { unknown, none, subkey, key, partition, end };
 
   ~KeyGroups() = default;
@@ -105,7 +106,7 @@ class KeyGroups {
 
   PaddedView key_;
   PaddedView subkey_;
-  /// Those that came with the key or subkey, until they are handed out.
+  /// The values of the present key's or subkey's first record, until they are handed out.
   EncodedValues values_;
   Edge edge_ = Edge::unknown;
   bool before_first_subkey_ = false;

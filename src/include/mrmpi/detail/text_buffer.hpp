@@ -91,7 +91,7 @@ class TextBuffer {
       : sink_(sink), bytes_(new char[capacity + kRoom]), at_(bytes_.get()), full_(at_ + capacity) {}
 
   [[nodiscard]] char* cursor() const { return at_; }
-  /// A loop that keeps its own cursor commits once that has reached this.
+  /// A loop that keeps its own copy of cursor() must call commit() once the copy reaches limit().
   [[nodiscard]] const char* limit() const { return full_; }
   void commit(char* end) {
     at_ = end;
