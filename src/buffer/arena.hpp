@@ -22,7 +22,8 @@ struct LogItem {
 
   /// The key's number. Grouping replaces it with the subkey's.
   std::uint32_t key;
-  /// Unless it is in an entry: a number, or a string's bytes and then a byte for its size.
+  /// With kInEntry, the offset of the value's entry. Otherwise the value itself: a number, or a
+  /// string of up to kMostInlineBytes with its size in the top byte.
   std::uint32_t value;
 };
 
@@ -31,7 +32,7 @@ struct SubkeyEntry {
   static constexpr std::uint32_t kAlignment = 16;
 
   KeyCell cell;
-  /// Its range of the log.
+  /// The range of the log that was emitted under this subkey.
   std::uint32_t begin;
   std::uint32_t end;
   /// The number of the subkey before, if it has one.
@@ -57,15 +58,15 @@ struct Arena {
   }
   [[nodiscard]] LogItem& log(std::size_t index) const { return *(log_end - 1 - index); }
 
-  /// Empties it. Its bytes stay as they are until entries are added.
+  /// Empties the arena. The old bytes stay readable until entries are added over them.
   void reset() { *this = {.base = base, .log_end = log_end}; }
-  /// Returns the copy's address.
+  /// Copies a long key into the arena, and returns the copy's address.
   const char* add_text(PaddedView text) {
     char* const copy = base + advance(text.size());
     copy_padded(text, copy);
     return copy;
   }
-  /// Returns the entry's offset.
+  /// Stores a value's size and bytes, and returns the offset for value_at().
   std::uint32_t add_value(PaddedView bytes) {
     store(base + entries_end, static_cast<std::uint32_t>(bytes.size()));
     copy_padded<32>(bytes, base + entries_end + sizeof(std::uint32_t));
@@ -95,7 +96,7 @@ struct Arena {
 
   /// The start of the room between the entries and the log.
   [[nodiscard]] char* spare() const { return base + (entries_end + 63) / 64 * 64; }
-  /// With the room that grouping will need.
+  /// The bytes in use, plus the room that grouping will need.
   [[nodiscard]] std::size_t used_bytes() const {
     return entries_end + subkeys * kSortBytes + 2 * sizeof(LogItem) * logged;
   }

@@ -27,14 +27,14 @@ inline KeyCell long_cell(std::uint64_t hash, std::size_t size, bool is_side) {
   return std::bit_cast<KeyCell>(CellWords{hash, size, 0, tail << 56U});
 }
 
-/// Tells a long key's cell, which must then stay where it is, where its bytes are. Both must be in
-/// one allocation.
+/// Points a long key's cell at its `text`. The cell stores their distance, so both must be in one
+/// allocation, and the cell must not move afterwards.
 inline void place_text(KeyCell& cell, const char* text) {
   store(&cell.bytes[16], text - reinterpret_cast<const char*>(&cell));
 }
 
-/// kPadding readable bytes must follow the cell. It takes no branch, since long and short keys
-/// alternate at random.
+/// Returns the key that a cell holds or points to. kPadding readable bytes must follow the cell. It
+/// takes no branch, since long and short keys alternate at random.
 inline PaddedView text_of(const KeyCell& cell) {
   const std::int64_t if_long = -static_cast<std::int64_t>(is_long(cell));
   const std::int64_t short_size = cell.tail & KeyCell::kMostBytes;

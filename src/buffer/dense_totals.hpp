@@ -11,14 +11,16 @@ namespace mrmpi {
 class RunWriter;
 
 /// Combines the values of keys that are numbers close together, as the nodes of a graph mostly are,
-/// in an array by key. That takes no hashing and no sorting. The array stands for an aligned range
-/// of keys: the one that holds the first key which it is offered while it is empty.
+/// in an array by key. That takes no hashing and no sorting. The array covers one aligned range of
+/// keys. While it is empty, the first key of a batch chooses that range.
 class DenseTotals {
  public:
-  /// It takes `memory_bytes`, a power of two from 512, and a 64th more.
+  /// `memory_bytes` must be a power of two, and at least 512. The object takes a 64th more than
+  /// that.
   DenseTotals(const PairFormat& format, std::uint64_t memory_bytes);
 
-  /// Takes the pairs that lie in its range. Returns the places of the others, until the next call.
+  /// Combines the pairs whose keys lie in the range into their totals. Returns the indexes of the
+  /// other pairs, valid until the next call.
   std::span<const std::uint32_t> take(std::span<const KeyCell> keys, const std::uint64_t* values);
 
   [[nodiscard]] bool empty() const { return key_bytes_ == 0; }

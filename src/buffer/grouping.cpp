@@ -16,20 +16,20 @@ static_assert(sizeof(SortItem) == KeyTable::kLentBytesPerKey);
 /// How far ahead of their use keys, and items of the log, are fetched.
 constexpr std::size_t kKeysAhead = 16;
 constexpr std::size_t kItemsAhead = 32;
-/// Of a longer key, the processor fetches the rest by itself.
+/// At most this many bytes of a key are prefetched. The processor fetches the rest by itself.
 constexpr std::size_t kMostFetched = 512;
 
 struct Sorted {
   ItemLayout layout;
   std::span<const SortItem> items;
 
-  /// Of the cell at this place, or of the last if that is past the end.
+  /// The number of the cell that sorted to `place`, or of the last cell if `place` is past the end.
   [[nodiscard]] std::uint32_t number(std::size_t place) const {
     return layout.number_of(items[std::min(place, items.size() - 1)]);
   }
 };
 
-/// By partition, which is each item's group, and then by bytes.
+/// Sorts the table's keys by partition, which becomes each item's group, and then by bytes.
 Sorted sort_keys(const KeyTable& table, Partitions partitions) {
   const ItemLayout layout(partitions.end(), table.end());
   KeySorter sorter(table.cells(), sizeof(KeyCell), layout, table.lend_slots());
@@ -38,7 +38,7 @@ Sorted sort_keys(const KeyTable& table, Partitions partitions) {
   return {layout, sorter.sort()};
 }
 
-/// The items take the start of the arena's spare room.
+/// Sorts the arena's subkeys. The items are stored at the start of its spare room.
 Sorted sort_subkeys(const Arena& arena) {
   const ItemLayout layout(1, arena.last_subkey + 1);
   KeySorter sorter(arena.base, SubkeyEntry::kAlignment, layout, arena.spare());
@@ -82,8 +82,8 @@ Sorted sort_subkeys(const Arena& arena) {
   return grouped;
 }
 
-/// `item` is in the grouped log. Past the last one lie arbitrary bytes, which are read for
-/// prefetches only.
+/// Returns the value of an `item` in the grouped log. It looks kItemsAhead items further, perhaps
+/// past the log's end, but only to prefetch.
 template <class Value>
 Value value_of(const Arena& arena, const LogItem* item) {
   const std::uint32_t offset = item->value - LogItem::kInEntry;
@@ -104,8 +104,8 @@ Value value_of(const Arena& arena, const LogItem* item) {
   }
 }
 
-/// Starts each key in turn, and calls write_values(its number, that of a key which is soon to
-/// come).
+/// Starts each key in `writer`, and calls write_values(key, ahead) with its number and that of a
+/// later key to prefetch. Returns how many values were written outside the side table.
 template <class WriteValues>
 [[gnu::flatten, gnu::noinline]] std::uint64_t write_keys(const KeyTable& table, const Sorted keys,
                                                          Partitions partitions, RunWriter& writer,

@@ -19,7 +19,7 @@ using SortItem = hwy::uint128_t;
 /// The count is how many of the bytes are the text's, or one more than all if the text goes on.
 class ItemLayout {
  public:
-  /// Groups and numbers are below these.
+  /// Each item's group must be below `groups`, and its number below `numbers`.
   ItemLayout(std::uint64_t groups, std::uint64_t numbers)
       : group_bits_(bits_for(groups)),
         number_bits_(bits_for(numbers)),
@@ -30,7 +30,7 @@ class ItemLayout {
   }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
-  /// For the text's bytes from `depth` on.
+  /// Makes the item that sorts by the bytes of `text` from `depth` on.
   [[nodiscard]] SortItem item(std::uint64_t group, PaddedView text, std::size_t depth,
                               std::uint32_t number) const {
     const std::uint64_t left = text.size() - depth;

@@ -20,7 +20,7 @@ struct KeyArrays {
   std::uint64_t* totals;
 };
 
-/// By place in a batch.
+/// What guess_numbers() finds for each key of a batch: its home slot, and the number in that slot.
 struct Guesses {
   std::array<std::uint32_t, PairBatch::kMostPairs> homes;
   std::array<std::uint32_t, PairBatch::kMostPairs> numbers;

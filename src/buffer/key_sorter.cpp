@@ -6,7 +6,7 @@ namespace mrmpi {
 
 namespace {
 
-/// Texts that still tie after this many rounds may well share far more.
+/// Ties that last this many rounds probably share a long prefix, and are then sorted one by one.
 constexpr int kRoundsTogether = 3;
 /// How many items ahead of their use the cells are fetched.
 constexpr std::size_t kAhead = 16;
@@ -68,7 +68,8 @@ void KeySorter::sort_items(std::span<SortItem> items) const {
   }
 }
 
-/// Takes as many whole ties as can be settled together, or else the first, which is large.
+/// Sorts the ties among the stretch's first kMostAtOnce items, or only its first tie if that is
+/// larger, and queues the rest of the stretch.
 void KeySorter::settle_start(Stretch stretch) {
   const std::span<SortItem> items = stretch.items;
   const auto is_inside_tie = [&](std::size_t at) {

@@ -28,7 +28,8 @@ class KeySorter {
   void add(std::uint32_t group, std::uint32_t number) {
     items_[count_++] = layout_.item(group, text(number), 0, number);
   }
-  /// Call it once. The items have their groups and numbers, as the layout reads them.
+  /// Call it once, after the last add(). Returns the items in order. Read them with
+  /// ItemLayout::group_of and number_of.
   std::span<const SortItem> sort();
 
  private:

@@ -42,10 +42,12 @@ class KeyTable {
   // Arrays by number.
   [[nodiscard]] const KeyCell* cells() const { return arrays_.cells; }
   [[nodiscard]] std::uint32_t* partitions() const { return partitions_; }
-  /// They start at 0. A run uses one or the other, as they share their memory.
+  /// Each key's combined value, or its number of pairs. Both start at 0 and share their memory, so
+  /// a run may use only one of them.
   [[nodiscard]] std::uint64_t* totals() const { return arrays_.totals; }
   [[nodiscard]] std::uint32_t* counts() const { return reinterpret_cast<std::uint32_t*>(totals()); }
-  /// Lends kLentBytesPerKey for each key. No key can be looked up from then until clear().
+  /// Lends the hash slots as room for sorting: kLentBytesPerKey for each key. No key can be looked
+  /// up from then until clear().
   [[nodiscard]] void* lend_slots() const { return arrays_.slots; }
 
  private:

@@ -118,7 +118,7 @@ std::uint32_t MapBuffer::take_dense(DenseTotals& dense, std::uint32_t pairs) {
 }
 
 void MapBuffer::log(std::span<const std::uint32_t> keys) {
-  Arena arena = arena_;  // Stores to its memory can't be taken to change a copy.
+  Arena arena = arena_;  // A local copy can stay in registers across the stores.
   std::uint32_t* const counts = table_.counts();
   const auto log_all = [&](auto hold) {
     for (std::size_t i = 0; i < keys.size(); ++i) {

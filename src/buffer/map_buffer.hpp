@@ -21,7 +21,7 @@ struct MapLimits {
   std::uint64_t memory_bytes = 0;
   /// A run is written once its keys take half of this, or all else three quarters.
   std::uint64_t run_bytes = 0;
-  /// For keys and for subkeys.
+  /// The largest key or subkey, and the largest value, that a job may emit.
   std::uint64_t key_bytes = 0;
   std::uint64_t value_bytes = 0;
   /// For DenseTotals, beside `memory_bytes`. It is 0 unless the job combines numbers.
@@ -44,8 +44,9 @@ class MapBuffer final : public PairBatch {
   void set_subkey(std::string_view subkey) override;
   void settle() override;
 
-  /// Call it with no pair waiting. A pair that comes before the next subkey is then refused. Pairs
-  /// that aren't `partitioned` all go to partition 0, and must not share a run with others.
+  /// Call it before each split, once earlier pairs are settled. A job with subkeys must then set
+  /// one before its first pair. If not `partitioned`, all pairs go to partition 0, and the caller
+  /// must flush() them before it emits partitioned ones.
   void start_split(bool partitioned = true);
   /// Writes all pairs so far as a run, and returns the counts since the last call.
   Counts flush();
@@ -74,7 +75,7 @@ class MapBuffer final : public PairBatch {
   void log(std::span<const std::uint32_t> keys);
   void fold(std::span<const std::uint32_t> keys, std::uint32_t first_new);
   void partition(std::uint32_t first_new);
-  /// Of the new keys that partition() has hashed.
+  /// Whether the new keys in `cells` are UTF-8 without NULs. partition() must have hashed them.
   bool are_clean_utf8(std::span<const KeyCell> cells);
   void write_run();
 

@@ -21,9 +21,9 @@ void check_world(const World& world);
 /// the process limits or the node allow.
 std::uint64_t default_memory(World& world);
 
-/// Call it once MPI has started. A rank talks to its launcher's PMIx server over TCP on the
-/// loopback. MPI_Finalize sends two short messages in a row there, and Nagle's algorithm holds the
-/// second back for 40 ms. This turns that off on the rank's own loopback connections.
+/// Sets TCP_NODELAY on this rank's loopback connections. Call it once MPI has started. MPI_Finalize
+/// sends two short messages in a row to the launcher's PMIx server, and Nagle's algorithm would
+/// hold the second back for 40 ms.
 void hasten_launcher_messages();
 
 }  // namespace mrmpi

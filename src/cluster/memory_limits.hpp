@@ -8,7 +8,7 @@ namespace mrmpi {
 
 inline constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
-/// In bytes, as one process sees them.
+/// The limits on memory that one process sees, in bytes.
 struct MemoryLimits {
   /// For all the node's ranks together: the least of Slurm's, the cgroups' and what is free.
   std::uint64_t node = kNoLimit;

@@ -18,7 +18,7 @@ class Post {
   std::optional<Letter> receive(Topic topic);
   /// Moves letters on. Returns whether any is still on its way in or out.
   bool pump();
-  /// The size of those on their way out.
+  /// The total size of the letters that haven't left yet.
   [[nodiscard]] std::uint64_t sending_bytes() const;
 
  private:

@@ -15,15 +15,16 @@ class Pulse {
   enum class Outcome : std::uint8_t { all_succeeded, some_failed, no_answer };
 
   using Clock = std::chrono::steady_clock;
-  /// Is called every few milliseconds, with the age of the present round. While it returns true,
-  /// this rank counts as busy.
+  /// Work that the pulse calls every few milliseconds, with the age of the present round. In
+  /// finish(), this rank counts as busy for as long as the chore returns true.
   using Chore = std::function<bool(Clock::duration round_age)>;
 
   Pulse(MPI_Comm world, Chore chore) : world_(world), chore_(std::move(chore)) {}
 
   /// Keeps the chain moving while this rank works. False once a rank is known to have failed.
   bool beat(std::uint64_t progress);
-  /// Collective. Sleeps until no rank is busy. Only a rank that `failed` gives up, with no_answer.
+  /// Collective. Sleeps until no rank is busy, and returns whether any has failed. If this rank has
+  /// `failed`, it waits five seconds at most, and then returns no_answer.
   Outcome finish(bool failed);
 
   void watch(std::function<void(std::uint64_t)> watcher);

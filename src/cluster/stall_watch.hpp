@@ -25,7 +25,7 @@ class StallWatch {
   std::size_t next_rank_;
   std::string next_host_;
   Clock::time_point called_at_;
-  /// Set while the call has no answer: when to say so.
+  /// Set while a call is unanswered: how long after `called_at_` the next warning is due.
   std::optional<Clock::duration> patience_;
 };
 

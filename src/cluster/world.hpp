@@ -43,7 +43,7 @@ struct Letter {
   std::string bytes;
 };
 
-/// They last as long as the `owner` and the World.
+/// What World::share returns. `bytes` stay valid while both `owner` and the World exist.
 struct SharedBytes {
   std::string_view bytes;
   std::shared_ptr<const void> owner;
@@ -89,12 +89,13 @@ class World {
   [[nodiscard]] std::uint64_t sending_bytes() const;
   /// `answer` is called often inside together(), also once this rank's own work has ended.
   void on_letters(std::function<void()> answer) { answer_ = std::move(answer); }
-  /// Counts this rank's work that others could take. All ranks first call it before together().
+  /// Publishes how much work this rank has that others could take. Every rank must call it once
+  /// before together(), and may update it inside.
   void set_backlog(std::uint64_t count);
   /// False once the ranks' counts are known to sum to 0.
   [[nodiscard]] bool any_backlog() const;
 
-  /// All ranks set the same, between steps.
+  /// Sets what SIGUSR1 does. All ranks must set the same policy, outside together().
   void on_stop(StopPolicy policy) { stop_policy_ = policy; }
   /// Whether any rank is known to have had SIGUSR1.
   [[nodiscard]] bool stop_requested() const;

@@ -24,7 +24,8 @@ class PageStore {
 
   PageStore(std::uint64_t memory_bytes, std::filesystem::path scratch);
 
-  /// Moves pages to the file until it takes this much less memory than it started with.
+  /// Shrinks the store's memory to `bytes` below its first size, and spills the pages that no
+  /// longer fit.
   void give_up(std::uint64_t bytes);
   [[nodiscard]] std::uint64_t spilled_bytes() const { return spilled_bytes_; }
 
@@ -40,7 +41,8 @@ class PageStore {
   void write(Page page, std::size_t offset, std::string_view bytes);
   void read(Page page, std::size_t offset, std::span<char> into) const;
   void spill(std::uint64_t offset, std::string_view bytes);
-  /// It lasts until the next call. Few are kept open.
+  /// Opens a saved blob's file, or finds it among the few that are kept open. The reference lasts
+  /// until the next call.
   const File& open(const std::string& path);
 
   Region memory_;
@@ -64,13 +66,13 @@ class Blob final : public ByteSink {
   /// Appends.
   void write(std::string_view bytes) override { write_at(size_, bytes); }
   void read_at(std::uint64_t offset, std::span<char> into) const;
-  /// Says that a range won't be read again. Say it once for each byte, after the last write: a page
-  /// is
-  /// freed once all its bytes are spent.
+  /// Promises that a range won't be read again. Call it at most once for each byte, after the last
+  /// write: a page is freed once all its bytes are spent.
   void discard(std::uint64_t begin, std::uint64_t end);
 
-  /// Lets go of its pages, since a file that will last holds the same `size` bytes at `offset`.
-  /// From then on it can only be read, by read_at().
+  /// Frees the blob's pages, and makes it stand for `size` bytes at `offset` of the file `path`.
+  /// The caller has written the bytes there, and keeps the file. Afterwards the blob can only be
+  /// read, with read_at().
   void move_to(std::string path, std::uint64_t offset, std::uint64_t size);
 
   /// Shows `use` all the bytes in order, a page at a time.
@@ -95,7 +97,7 @@ class Blob final : public ByteSink {
 
   PageStore& store_;
   std::vector<PageStore::Page> pages_;
-  /// For each page. Empty until the first discard().
+  /// How many bytes of each page have been discarded. Empty until the first discard().
   std::vector<std::uint32_t> spent_bytes_;
   PageStore::Page highest_page_ = 0;
   std::uint64_t size_ = 0;

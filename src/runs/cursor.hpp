@@ -14,13 +14,13 @@ struct Suffix {
   std::size_t shared = 0;
   PaddedView rest;
 
-  /// Of the whole text.
+  /// The size of the whole key or subkey.
   [[nodiscard]] std::size_t size() const { return shared + rest.size(); }
-  /// The whole text's bytes from `at` on, which is from `shared` up to size().
+  /// The whole text's bytes from `at` on. `at` must lie between `shared` and size().
   [[nodiscard]] PaddedView from(std::size_t at) const {
     return {rest.data() + (at - shared), size() - at};
   }
-  /// Makes the whole text in `text`, which has the bytes that are left out.
+  /// Rebuilds the whole text in `text`, which must already start with the `shared` bytes.
   void complete(PaddedString& text) const { copy_padded<32>(rest, text.resize(size()) + shared); }
 };
 
@@ -69,13 +69,14 @@ class Cursor {
     return true;
   }
 
-  /// Its rest is empty if the record before has the same key. If not, the subkey is whole.
+  /// The record's key. Its `rest` is empty if the record before has the same key; otherwise
+  /// subkey() leaves out no bytes.
   [[nodiscard]] const Suffix& key() const { return key_; }
   [[nodiscard]] const Suffix& subkey() const { return subkey_; }
   [[nodiscard]] EncodedValues values() const { return values_; }
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
-  /// Of this record in its blob; after the last, the segment's end.
+  /// The present record's offset in its blob. After the last record, it is the segment's end.
   [[nodiscard]] std::uint64_t offset() const {
     return segment_.begin - static_cast<std::uint64_t>(filled_ - at_);
   }

@@ -18,8 +18,8 @@ struct Place;
 /// Merged records, walked once. Enter a partition, and then read its keys as KeyGroups.
 class Groups final : public KeyGroups {
  public:
-  /// Is told a key's number of values once they have been passed. It returns a threshold, and hears
-  /// of no further key until one has more values than that.
+  /// Called after a key's last value, with the key and its number of values. It returns a
+  /// threshold: later keys are reported only if they have more values than that.
   using KeyWatcher = std::function<std::uint64_t(PaddedView key, std::uint64_t values)>;
 
   /// `poll` is called often with the bytes passed since, and may throw.
@@ -29,10 +29,11 @@ class Groups final : public KeyGroups {
   Groups& operator=(const Groups&) = delete;
   ~Groups();
 
-  /// Makes the checks and keeps the views that a job's format asks for, in `view_bytes` of memory.
+  /// Call it before a job's code reads the groups. It turns on what `format` asks for: checks of
+  /// the order of keys and subkeys, and copies that keep views valid, in `view_bytes` of memory.
   void serve_job(const PairFormat& format, std::uint64_t view_bytes);
 
-  /// Returns whether `partition` has any keys. Ask in rising order.
+  /// Skips to `partition`, and returns whether it has any keys. Enter partitions in rising order.
   bool enter(std::uint32_t partition);
   /// The same for the run keys from `begin` up to `end`, which lie in one partition. An empty `end`
   /// stands for that of the partition.
@@ -69,7 +70,7 @@ class Groups final : public KeyGroups {
   Partitions partitions_;
   std::uint64_t polled_at_ = 0;
   Ticker ticker_;
-  /// With its partition's prefix.
+  /// The present key, with its partition's prefix.
   PaddedString run_key_;
   PaddedString run_subkey_;
   std::size_t key_shared_ = 0;

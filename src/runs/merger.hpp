@@ -23,7 +23,7 @@ class Merger {
   [[nodiscard]] const Cursor& top() const { return cursors_[index_of(winner_)]; }
   /// Whether top() has the same key and subkey as the record before it.
   [[nodiscard]] bool repeats() const { return code_of(winner_) == kEqual; }
-  /// Otherwise, how much of its sort text it shares with that record.
+  /// Unless repeats(): how many bytes of its sort text top() shares with the record before it.
   [[nodiscard]] std::size_t shared() const { return offset_of(winner_); }
 
   void pop() {

@@ -13,17 +13,20 @@ namespace mrmpi {
 struct Merging {
   const PairFormat& format;
   Partitions partitions;
-  /// Its store holds the runs of early passes.
+  /// join() adds to this list, and its store holds the runs of early passes.
   RunList& runs;
-  /// If records are so large that this won't do, the store gives up the rest.
+  /// The memory for a merge. If large records need more, the difference is taken from the store.
   std::uint64_t memory_bytes;
-  /// See Groups. It is given progress in the last pass of open() only.
+  /// Called often, and may throw. It gets the bytes merged since its last call in the last pass of
+  /// open(), and 0 elsewhere.
   std::function<void(std::uint64_t)> poll;
 
-  /// The records of `segments`, which are in input order. For `start`, see Cursor.
+  /// Returns the merged records of `segments`, which must be in input order. For `start`, see
+  /// Cursor.
   [[nodiscard]] std::unique_ptr<Groups> open(std::vector<Segment> segments,
                                              const Place& start = {}) const;
-  /// The same as one run, without the partitions that are true in `dropped`.
+  /// Merges as open() does, but into a new run. It leaves out the partitions that are true in
+  /// `dropped`.
   [[nodiscard]] Run merge(std::vector<Segment> segments, const Place& start = {},
                           const std::vector<bool>& dropped = {}) const;
   /// Merges whole runs that have no gap between their splits, and adds the result to `runs`.

@@ -23,7 +23,7 @@ struct SplitRange {
 
 /// A place in the order of all records.
 struct Place {
-  /// With its partition's prefix.
+  /// The key, with its partition's prefix.
   std::string key;
   std::string subkey;
   /// Records that agree in the rest go by the first split of their run, which is input order.
@@ -43,7 +43,7 @@ struct Mark {
   /// False if the key or subkey was too long to keep. Then the mark is only a sample.
   bool whole = true;
   std::uint64_t offset = 0;
-  /// Of the records from here to the next mark: an estimate of the work to reduce them.
+  /// An estimate of the work to reduce the records from here to the next mark.
   std::uint64_t weight = 0;
 
   auto packed() { return std::tie(key, subkey, whole, offset, weight); }
@@ -76,8 +76,8 @@ struct Run {
   std::vector<Mark> marks;
   std::uint64_t values = 0;
   std::uint64_t largest_record = 0;
-  /// It has pairs of these splits only, and all the pairs of any between the first and the last.
-  /// Two runs that share a split are from one rank, which keeps them in order.
+  /// The splits that the run's pairs come from. Only the first and the last of them may have pairs
+  /// in other runs too. Such runs are from one rank, which keeps them in order.
   SplitRange splits;
 
   [[nodiscard]] Segment whole() const {

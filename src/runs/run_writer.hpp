@@ -16,8 +16,8 @@ class RunWriter {
 
   /// Call it before the first key, and wherever the partition changes.
   void start_partition(std::string prefix);
-  /// `key` must last until the next. It shares exactly `shared` bytes with the one before it in its
-  /// partition.
+  /// Starts a key, whose bytes must stay valid until the next call. `shared` must be exactly the
+  /// length of its common prefix with the partition's previous key, or 0 for the first.
   void start_key(PaddedView key, std::size_t shared) {
     key_ = key;
     key_shared_ = shared;
@@ -81,7 +81,8 @@ class RunWriter {
   static char* put_difference(char* out, std::uint64_t difference) {
     return put_varint(out, (difference << 1U) ^ -(difference >> 63U));
   }
-  /// May move the record.
+  /// Writes a string value at `out`, and returns its end. It may move the present record, so other
+  /// pointers into that become invalid.
   char* put_string(char* out, PaddedView value) {
     return copy_padded<32>(value, put_small_varint(room_at(out, value.size()), value.size()));
   }
@@ -150,7 +151,7 @@ class RunWriter {
   /// The starts of the present record and of its list.
   char* record_;
   char* list_;
-  /// Of its key and subkey.
+  /// The full size of the present record's key and subkey, with the partition's prefix.
   std::size_t full_bytes_ = 0;
   std::string prefix_;
   /// Until the partition has a record: the bytes that its prefix shares with the one before.
@@ -161,7 +162,7 @@ class RunWriter {
   PaddedString subkey_;
   std::size_t most_marks_;
   std::uint64_t mark_spacing_;
-  /// Since the last mark.
+  /// The weight of the records since the last mark.
   std::uint64_t weight_;
 };
 
