@@ -8,8 +8,8 @@
 
 namespace mrmpi {
 
-/// Each measure over the median. It is 1 unless that is clearly less, and where nothing was
-/// measured.
+/// Returns each rank's speed as a fraction of the median, if that is under a half. All other ranks
+/// get 1, as do those that measured 0.
 std::vector<double> relative_speeds(std::span<const std::uint64_t> measured);
 
 /// Collective. The ranks' relative speeds, given this one's Mapper::speed(). Costly text can slow a
@@ -31,9 +31,11 @@ struct Excess {
 /// Adds to each home's load its number of the sorted `samples`. Home i starts at bounds[i].
 void weigh_homes(const Samples& samples, std::span<const Place> bounds,
                  std::span<std::uint64_t> loads);
-/// The cuts that give each rank a load in proportion to its speed. They have no places yet.
+/// Returns the cuts that give each rank a load in proportion to its speed. locate() fills in their
+/// places.
 std::vector<Excess> even_out(std::span<const std::uint64_t> loads, std::span<const double> speeds);
-/// Those of the cuts that fall among `samples`, with their places. The samples start at `position`.
+/// Returns the cuts that fall among this rank's `samples`, with their places filled in. `position`
+/// is how many samples the earlier ranks have.
 std::vector<Excess> locate(std::span<const Excess> cuts, const Samples& samples,
                            std::uint64_t position);
 SlicePlan make_plan(std::span<const Place> bounds, std::span<const Excess> located);

@@ -20,17 +20,17 @@ struct Budget {
   std::uint64_t store_bytes = 0;
   /// What a rank sends, and what it receives, in one round.
   std::uint64_t round_bytes = 0;
-  /// The same, where fewer rounds matter more than a warm cache.
+  /// Replaces `round_bytes` if a rank is slow, since every round waits for that rank.
   std::uint64_t large_round_bytes = 0;
   /// The most that a parcel of a stream's text takes. A rank holds up to three.
   std::uint64_t parcel_bytes = 0;
   std::uint64_t merge_bytes = 0;
-  /// See PairFormat::keeps_views.
+  /// For copies of the values and subkeys that a job has views of. See PairFormat::keeps_views.
   std::uint64_t view_bytes = 0;
   /// With more runs than this in all, each rank merges its own before the exchange. That keeps what
   /// a rank must track in proportion to the ranks and not to the data.
   std::uint64_t most_runs = 512;
-  /// See SliceRules.
+  /// See SliceRules::least_gain.
   std::uint64_t least_slicing_gain = 2 * kMiB;
   /// A rank maps at least this much between checkpoints, unless a minute passes.
   std::uint64_t least_checkpoint_bytes = kMiB;

@@ -35,15 +35,15 @@ struct Checkpoint {
 
   /// Whether an earlier run's work was found fit for use.
   bool resumed = false;
-  /// Whether it was found unfit.
+  /// Whether an earlier run's work was found unfit, and was discarded.
   bool started_over = false;
-  /// Its ranks' folders have numbers below this.
+  /// The folders R that earlier runs left have numbers below this.
   std::uint64_t earlier_ranks = 0;
 
   std::size_t rank = 0;
-  /// This rank's share of the files that it left.
+  /// This rank's share of the files that earlier runs left.
   std::vector<std::filesystem::path> files;
-  /// Whether this rank has added to it.
+  /// Whether this rank has saved any work in this run.
   bool has_grown = false;
 
   /// Collective. Sets `rank` and `files`.

@@ -7,7 +7,8 @@
 
 namespace mrmpi {
 
-/// Some of what a step keeps for later ones, where it is one split. It has one of two forms.
+/// A piece of the output that a step keeps. A later step reads it as one split. It holds either a
+/// chain's rows or a pipeline's pairs.
 ///
 /// The rows of a chain are a run with a single key. Each value is a piece of a row's text, and then
 /// a byte that is 1 if the row ends there. A row's text ends in a line feed, and may hold others.
@@ -15,19 +16,20 @@ namespace mrmpi {
 /// Pairs are the blocks of detail/kept.hpp, each after its size in 8 bytes. Pairs that are sorted
 /// have each key in one chunk.
 struct Chunk {
-  /// Of rows, the bytes of their text; of pairs, their number.
+  /// The bytes of the rows' text, or the number of pairs.
   std::uint64_t size = 0;
-  /// Or the largest block.
+  /// The size of the largest record of rows, or of the largest block of pairs.
   std::uint64_t largest_record = 0;
   /// Of pairs: the first key, cut to Mark::kMostBytes.
   std::string first_key{};
 
-  /// Its bytes in its slice's extent, or if that has none, in the blob of the rank that wrote it.
+  /// Where the chunk's bytes are: in its slice's file with --checkpoint, and otherwise in the blob
+  /// of the rank that wrote it.
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
   std::uint32_t partition = 0;
   std::uint32_t slice = 0;
-  /// That rank, which Kept fills in.
+  /// The rank that wrote it. Kept fills this in.
   std::uint64_t home = 0;
 
   auto packed() {

@@ -4,8 +4,9 @@
 
 #include "core/checkpoint.hpp"
 
-// Once another step follows, a step's checkpoint gets the file `finished`. That stands for the step
-// when a run continues, so its map files can go, and so can its rows when no later step needs them.
+// Once another step follows, a step's checkpoint gets the file `finished`. A run that continues
+// reads that file and skips the step. So the step's map files can be removed at once, and its rows
+// when no later step needs them.
 
 namespace mrmpi {
 

@@ -17,8 +17,8 @@ namespace mrmpi {
 /// Runs a job's map over splits, in any order, and turns its pairs into runs.
 ///
 /// Consecutive splits share the map buffer, and so their runs. seal() ends the present run, so that
-/// all splits so far are whole in runs that no later split touches. A job whose splits can be tried
-/// again, are combined or run commands is sealed after each.
+/// all splits so far are whole in runs that no later split touches. map() seals after every split
+/// if the job has map_attempts above 1, combines_splits or HadoopRules.
 class Mapper final : private MapTask {
  public:
   /// Runs go to `merging.runs`. `merging.poll` is given the progress since its last call.
@@ -45,7 +45,7 @@ class Mapper final : private MapTask {
   void attempt_split(SplitRange splits);
   void combine_split();
 
-  /// Gives the runs that have been written since the last call their splits.
+  /// Sets Run::splits in the runs that have been written since the last call.
   void label_runs();
 
   AnyJob& job_;
@@ -57,7 +57,7 @@ class Mapper final : private MapTask {
   Ticker ticker_;
   /// The block's records that the job hasn't been offered yet.
   std::span<const PaddedView> waiting_;
-  /// Of the blocks that the job has been offered in this split.
+  /// The bytes of text that the job has been offered in this split.
   std::uint64_t split_bytes_ = 0;
 
   /// The splits that may have pairs in the buffer.

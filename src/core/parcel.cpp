@@ -4,7 +4,7 @@ namespace mrmpi {
 
 namespace {
 
-/// Split::header follows.
+/// Starts a split in a parcel. The bytes of Split::header follow it.
 struct SplitHead {
   std::uint64_t number;
   std::uint64_t file;
@@ -13,7 +13,8 @@ struct SplitHead {
   std::uint64_t header_bytes;
 };
 
-/// Its text follows, and then a RecordSpan for each record. One without records ends a split.
+/// Starts a block. The block's text follows, and then a RecordSpan for each record. A head with no
+/// records ends the split.
 struct BlockHead {
   std::uint64_t records;
   std::uint64_t text_bytes;

@@ -12,13 +12,13 @@ namespace mrmpi {
 /// structs.
 class Parcel final : public SplitReader {
  public:
-  /// An empty one, which will take no more than `most_bytes`.
+  /// Makes an empty parcel, which add() fills up to `most_bytes`.
   Parcel(const InputFiles& files, std::size_t most_bytes);
-  /// One that has been sent.
+  /// Opens a parcel from the `bytes` that seal() returned on another rank.
   Parcel(const InputFiles& files, std::string bytes);
 
-  /// Reads the split `number` into the parcel. If that returns false, it didn't fit. The parcel
-  /// then reads the rest of it from `reader`, and can't be sent.
+  /// Reads the split `number` into the parcel. Returns false if only some of it fitted. The parcel
+  /// must then be mapped on this rank, and it reads the rest of that split from `reader`.
   bool add(SplitReader& reader, std::uint64_t number);
   /// Call it after the last add(), with the end of the bundle. Returns the bytes to send.
   std::string& seal(std::uint64_t bundle_end);

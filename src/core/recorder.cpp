@@ -18,7 +18,7 @@ namespace mrmpi {
 
 namespace {
 
-/// A rank's timeline ends after so many, since a loop may have any number.
+/// A rank's timeline holds at most this many phases, since a pipeline's loop may run any number.
 constexpr std::size_t kMostPhases = 500;
 
 struct Account {

@@ -20,7 +20,7 @@ class Recorder {
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
 
-  /// `next` has no counts yet.
+  /// Starts the account of a step. `next` gives its name and flags, and has no counts yet.
   void begin_step(StepReport next);
   void forget_steps() { steps_.clear(); }
   /// This rank's counts for the present step.
@@ -33,11 +33,11 @@ class Recorder {
   void set_total(std::uint64_t total_bytes);
   /// This rank has done its own work of the phase.
   void end_phase();
-  /// Rank 0 prints it, quiet or not.
+  /// Prints a warning on rank 0, even with --quiet. Other ranks' calls print nothing.
   void warn(std::string_view message);
-  /// Collective. Sums the step's counts on rank 0. `counters` are this rank's share of the job's,
-  /// work from a checkpoint included. All ranks get their sums, without what the job gave to
-  /// Context::warn, which is printed.
+  /// Collective. Sums step()'s counts on rank 0, and prints what the job gave to Context::warn.
+  /// `counters` are this rank's share of the job's counters, work from a checkpoint included.
+  /// Returns their sums over all ranks.
   Counters end_step(const Counters& counters);
 
   /// Collective. Adds all ranks' accounts to rank 0's `report`.

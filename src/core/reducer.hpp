@@ -17,7 +17,8 @@ class Reducer {
   Reducer(const Step& step, Merging merging, std::span<const Tally> tallies,
           const std::vector<bool>& finished, Recorder& recorder);
 
-  /// `on_written` is told of the slice's share of each partition, once the sink has it.
+  /// Reduces a slice, one partition at a time. It calls `on_written` after each, once the sink has
+  /// its rows.
   void reduce(Slice slice, const SlicePlan& plan,
               const std::function<void(WrittenSlice)>& on_written);
 

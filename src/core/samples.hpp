@@ -20,12 +20,13 @@ Samples sample_marks(std::span<const Run> runs, std::uint64_t step, std::size_t 
 Samples sample_keys(std::span<const Run> runs, std::uint64_t step,
                     const std::function<void()>& poll);
 
-/// Sorts them, and joins those of one place.
+/// Sorts the samples, and merges those that have the same place.
 Samples join_samples(Samples samples, const SliceRules& rules);
 
 /// The few of a rank's samples that choose_splitters() needs.
 std::vector<Place> thin_samples(const Samples& samples, std::size_t rank);
-/// Places that part all samples about evenly among the ranks, from all ranks' thinned ones.
+/// Returns places that divide all samples about evenly among the ranks. `few` is what
+/// thin_samples() gave on all ranks.
 std::vector<Place> choose_splitters(std::vector<Place> few, std::size_t ranks);
 /// The rank that sorts the samples of `place`.
 std::size_t sorter_of(const Place& place, std::span<const Place> splitters);

@@ -32,7 +32,8 @@ std::vector<SplitRange> joined(std::vector<SplitRange> ranges) {
   return all.splits;
 }
 
-/// Nothing if the file is damaged. The runs' bytes are checked, and given blobs, only with a store.
+/// Reads a file of save_map(), or returns nothing if it is damaged. If `store` is null, the runs
+/// are neither checked nor returned.
 std::optional<Description> read_map(const Checkpoint& checkpoint, const std::filesystem::path& path,
                                     PageStore* store, const std::function<void()>& poll) {
   const File file = File::open(path);

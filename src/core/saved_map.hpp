@@ -20,14 +20,15 @@
 
 namespace mrmpi {
 
-/// The runs are read from the file from then on. `poll` is called often.
+/// Saves `runs` and the `facts` of their splits as one file of the checkpoint. The runs then free
+/// their pages, and are read from that file. `poll` is called often.
 void save_map(Checkpoint& checkpoint, std::span<const Run> runs, const MapFacts& facts,
               const std::function<void()>& poll);
 
 struct RestoredMap {
-  /// The splits that are sound, on whichever rank, in order.
+  /// The splits whose saved work any rank has found sound, in order.
   std::vector<SplitRange> finished;
-  /// Of those that this rank took.
+  /// The facts of the files that this rank has read.
   MapFacts facts;
   /// How many files were damaged, and have been removed.
   std::uint64_t damaged = 0;

@@ -11,14 +11,15 @@
 
 namespace mrmpi {
 
-/// `poll` is called often.
+/// Records in the checkpoint that a slice is complete, with a hash of its bytes. `poll` is called
+/// often.
 void save_slice(Checkpoint& checkpoint, const WrittenSlice& slice,
                 const std::function<void()>& poll);
 
 struct SavedParts {
   /// By partition: whether all its slices are there and sound.
   std::vector<bool> finished;
-  /// The slices of those that this rank checked.
+  /// The slices that this rank has checked, of the finished partitions only.
   std::vector<WrittenSlice> slices;
   /// How many slices failed their check, over all ranks.
   std::uint64_t damaged = 0;

@@ -25,7 +25,7 @@ struct Extent {
   /// The sink adds to the file once all slices are written, so its size tells nothing.
   bool will_grow = false;
 
-  /// Takes in the range that follows it.
+  /// Grows to include `next`, which must follow it directly in the file.
   void append(const Extent& next) {
     checksum = join_checksums(checksum, next.checksum, next.size);
     size += next.size;
@@ -40,7 +40,7 @@ struct WrittenSlice {
   /// Which of the partition's slices it is, and how many there are.
   std::uint32_t index = 0;
   std::uint32_t slices = 1;
-  /// The job's own.
+  /// What the job counted as it reduced this slice.
   Counters counters{};
   /// The sink fills in these two: where the bytes are, and whatever else their reader needs.
   std::vector<Extent> extents{};

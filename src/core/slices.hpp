@@ -17,8 +17,8 @@ struct SliceRules {
   Slicing slicing;
   /// Parts stay whole unless that leaves a rank at least this much weight above the mean.
   std::uint64_t least_gain;
-  /// Reduce writes about a line for each key, however many runs have it, as it does after a
-  /// combiner.
+  /// If set, work is measured in distinct keys and not in records. That suits a job with a
+  /// combiner, which writes about one line for each key, however many runs have it.
   bool weighs_keys = false;
   /// See Settings::sliced_subkey_bytes.
   std::size_t subkey_bytes = SIZE_MAX;

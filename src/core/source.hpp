@@ -17,7 +17,7 @@ class World;
 /// can be read only from its start.
 struct Bundle {
   SplitRange splits;
-  /// What its blocks' progress will sum to.
+  /// The sum of RecordBlock::progress over all its splits.
   std::uint64_t bytes = 0;
   /// An estimate of the work to map it, in bytes of plain text.
   std::uint64_t weight = 0;
@@ -26,7 +26,7 @@ struct Bundle {
   /// Set if only this rank has its data.
   std::optional<std::size_t> home{};
 
-  /// Bundles with a home never travel.
+  /// Leaves out `home`, since a bundle that has one is never sent.
   auto packed() { return std::tie(splits, bytes, weight, is_stream); }
 };
 
@@ -35,7 +35,8 @@ struct RecordBlock {
   std::span<const PaddedView> records;
   PaddedView text;
   std::uint64_t offset = 0;
-  /// Its text's size, or where the size of all the text is unknown, the stored bytes that gave it.
+  /// What the block adds to the progress: the size of `text`, or if the size of the file's whole
+  /// text is unknown, the stored bytes that it was decoded from.
   std::uint64_t progress = 0;
 };
 
@@ -47,7 +48,7 @@ class SplitReader {
     std::uint64_t following = 0;
     std::uint64_t lines = 0;
     std::uint64_t blank_lines = 0;
-    /// From disk.
+    /// The bytes read from disk, before any decoding.
     std::uint64_t bytes_read = 0;
     /// Of a split that has no blocks: the bytes of its kept pairs.
     std::uint64_t kept_bytes = 0;

@@ -28,7 +28,7 @@ struct Step {
 /// What one rank has of a finished step, work from a checkpoint included.
 struct StepResult {
   std::vector<WrittenSlice> slices;
-  /// The job's own, from map and reduce.
+  /// The job's own counters, from map and reduce.
   Counters counters;
 };
 

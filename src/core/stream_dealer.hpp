@@ -18,8 +18,9 @@ class StreamDealer final : public SplitReader {
         bundle_(bundle),
         parcel_bytes_(parcel_bytes) {}
 
-  /// Call it between splits. It sends parcels while any are wanted, and moves `left` past them. A
-  /// parcel that it has read and can't send is returned, for this rank to map next.
+  /// Call it between splits. It sends parcels while other ranks want any, and removes their splits
+  /// from `left`. Returns null, or a parcel that it has read but couldn't send, which the caller
+  /// must map next.
   std::unique_ptr<Parcel> deal(SplitRange& left);
 
   // These pass on to the stream's reader.

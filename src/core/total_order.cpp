@@ -15,7 +15,8 @@ namespace {
 constexpr std::size_t kMostBytes = 240;
 constexpr std::size_t kLeastDrawn = 4096;
 constexpr std::size_t kDrawnPerPart = 4;
-/// Up to this many are drawn to have 256 for each part.
+/// The sample has 256 keys for each part until it reaches this size, and at least kDrawnPerPart
+/// beyond.
 constexpr std::size_t kAmpleDrawn = 8192;
 
 /// Keys by their hashes.

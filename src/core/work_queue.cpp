@@ -110,8 +110,8 @@ bool WorkQueue::has_backlog() const {
   return (present_ && present_->is_stream) || !bundles_.empty();
 }
 
-/// The ranks add to the sum at different moments, so a gift may count as received and not yet as
-/// made. In bits of its own, that can't cancel a rank's backlog.
+/// The ranks add to the sum at different moments, so a gift may count as received (-1) and not yet
+/// as made (+1). Gifts go in the high 32 bits, so that such a -1 can't cancel a rank's backlog.
 void WorkQueue::publish_backlog() { world_.set_backlog((gifts_ << 32U) + (has_backlog() ? 1 : 0)); }
 
 void WorkQueue::answer_letters() {

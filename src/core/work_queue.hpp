@@ -27,8 +27,8 @@ class WorkQueue {
   WorkQueue& operator=(const WorkQueue&) = delete;
   ~WorkQueue();
 
-  /// Call it once the last work is done. It gives nothing when no rank has work to spare, or the
-  /// job is stopping.
+  /// Returns this rank's next work. Call it only when the previous work is done. It returns nothing
+  /// when no rank has work to spare, or the job is stopping.
   std::optional<Work> next();
 
   /// Whether next() will have to ask another rank.
@@ -38,7 +38,8 @@ class WorkQueue {
   /// for work are kept waiting for a parcel.
   void offer_parcels(bool can_send);
   [[nodiscard]] bool parcel_is_wanted() const { return !waiting_.empty(); }
-  /// To the rank that has waited longest, if any still does. Otherwise it returns false.
+  /// Moves `bytes` to the rank that has waited longest. If none still waits, it returns false and
+  /// leaves `bytes` as they are.
   bool send_parcel(std::string& bytes);
 
  private:
@@ -47,7 +48,8 @@ class WorkQueue {
   struct Question {
     /// See speed().
     double speed = 0;
-    /// The weight that it can take before it has done clearly more than its share.
+    /// How much more weight the asking rank can take before it has done clearly more than its
+    /// share.
     double room = 0;
 
     auto packed() { return std::tie(speed, room); }
@@ -78,9 +80,8 @@ class WorkQueue {
   std::uint64_t weight_done_ = 0;
   Clock::duration time_taken_{};
   double mean_weight_;
-  /// Gifts made, less those received. It may wrap below zero, but its sum over the ranks is the
-  /// number
-  /// that are on their way.
+  /// How often this rank has given bundles away, less how often it has received some. It may wrap
+  /// below zero, but its sum over the ranks is the number of gifts on their way.
   std::uint64_t gifts_ = 0;
   Clock::time_point gave_at_;
 
