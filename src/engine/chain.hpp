@@ -8,7 +8,7 @@ namespace mrmpi {
 
 class World;
 
-/// Those of all the jobs.
+/// The options of all the jobs, in order.
 Options options_of(const Chain& jobs);
 
 /// Collective. Runs the jobs, whose options have their values, from INPUT to a complete OUTPUT.

@@ -16,10 +16,10 @@ namespace mrmpi {
 /// One run of a command, apart from its jobs' own options.
 struct Config {
   std::string command;
-  /// As they were typed.
+  /// The command's arguments, as they were typed.
   std::vector<std::string> arguments;
 
-  /// The engine fills in the output, the memory and the questions.
+  /// What the command line says of the input. Runner::open_files fills in the rest for each step.
   InputOptions input;
   double max_skipped_percent = 1;
 
@@ -30,7 +30,7 @@ struct Config {
   bool overwrite = false;
 
   std::optional<std::uint64_t> memory_bytes;
-  /// Empty for a folder in OUTPUT.
+  /// Where to spill. If empty, spills go to the work folder in OUTPUT.
   std::filesystem::path scratch;
   bool checkpoint = false;
   bool quiet = false;

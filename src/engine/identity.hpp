@@ -7,10 +7,11 @@
 
 namespace mrmpi {
 
-/// What the command line fixes of a result. `own` are the options of its jobs.
+/// Hashes all that the result depends on in the command line. `own` are the options of the
+/// command's jobs.
 Identity identify_command(const Config& config, const Options& own);
 
-/// The contents of the program, and of files that it reads beside the input. Each is read once.
+/// Hashes the program, and the files that it reads beside the input. Each file is read only once.
 class Contents {
  public:
   /// Adds the program, and the files that the options and the settings name.

@@ -11,9 +11,10 @@ namespace mrmpi {
 /// later.
 class RemoveOnInterrupt {
  public:
-  /// One rank `removes` the folder, which lies in the work folder. If that leaves no work, it also
-  /// gives up the claim, and removes `top` if that is empty. The other ranks wait for it, as a
-  /// launcher kills all once any has ended.
+  /// `folder` lies directly in the work folder, and `removes` is true on one rank only. That rank
+  /// removes `folder`; if the work folder is then empty, it also gives up the claim, and removes
+  /// `top` if that is empty. The other ranks wait up to two seconds for it, as a launcher kills all
+  /// ranks once any has ended.
   RemoveOnInterrupt(const std::filesystem::path& folder, const std::filesystem::path& top,
                     bool removes);
   RemoveOnInterrupt(const RemoveOnInterrupt&) = delete;

@@ -7,8 +7,8 @@
 
 namespace mrmpi {
 
-/// Looks after what steps have kept, for as long as a later step can ask for it. That is while its
-/// StepOutcome has an owner.
+/// Tracks the rows that steps have kept. A later step can ask for a step's rows as long as
+/// something holds a shared_ptr to its StepOutcome.
 class Keeping {
  public:
   Keeping(World& world, std::uint64_t memory_bytes) : world_(world), memory_bytes_(memory_bytes) {}
@@ -19,10 +19,11 @@ class Keeping {
   [[nodiscard]] std::uint64_t held_bytes() const;
 
   void add(const std::shared_ptr<StepOutcome>& outcome);
-  /// A run that continues this one will ask for these rows again, so they must stay in the
-  /// checkpoint.
+  /// Keeps drop_unused() from removing these rows from the checkpoint. Call it if a run that
+  /// continues this one will read them again.
   void pin(const StepOutcome& outcome);
-  /// Collective. Throws LostWork if a checkpoint should have them and hasn't.
+  /// Collective. Returns a step's rows, restoring them if an earlier run made them. Throws LostWork
+  /// if they are damaged or gone.
   const Kept& rows_of(StepOutcome& outcome);
   /// Collective. Removes from the checkpoint the rows that have no owner. All steps that have read
   /// them must be saved as finished.

@@ -15,10 +15,10 @@ class MapOnly final : public AnyJob {
   MapOnly(AnyJob& job, std::vector<std::uint64_t> first_splits)
       : job_(job), first_splits_(std::move(first_splits)) {}
 
-  /// `settings` are those that the job has made.
+  /// Changes the settings that the job has made into those of its stand-in.
   static void adapt(Settings& settings);
 
-  /// The first split of each of `parts` that have about equal work.
+  /// Divides the source into `parts` of about equal work, and returns the first split of each.
   static std::vector<std::uint64_t> first_splits(const Source& source, std::uint32_t parts);
 
   void run_map(MapTask& task) override;

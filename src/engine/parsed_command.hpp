@@ -17,10 +17,10 @@ class ParsedCommand {
   ParsedCommand(const std::string& program, const Command& command, const Arguments& typed);
 
   [[nodiscard]] const Syntax& syntax() const { return syntax_; }
-  /// If set, it is all that was asked for, and there is no config().
+  /// The text to print, if the user asked for help. config() is then not filled in.
   [[nodiscard]] const std::optional<std::string>& help() const { return parsed_.help; }
   [[nodiscard]] const Config& config() const { return config_; }
-  /// Collective. As run_chain().
+  /// Collective. Runs the command with run_chain() or run_pipeline().
   Report run(World& world) const;
 
  private:

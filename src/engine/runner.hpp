@@ -9,19 +9,22 @@
 namespace mrmpi {
 
 /// Runs a command's steps one by one, from claiming OUTPUT to the commit. A chain or a pipeline
-/// says which steps they are. All its functions that aren't const are collective.
+/// says which steps they are. The constructor, run(), open_files() and run_step() are collective.
 class Runner {
  public:
   /// `own` are the command's own options, with their values.
   Runner(World& world, const Config& config, Options own);
 
   /// Calls `steps`, and calls it once more if a checkpoint turns out to be of no use. Rank 0 gets
-  /// the report. On failure, all ranks throw the same Error, which `names_steps` if it is set.
+  /// the report. On failure, all ranks throw the same Error. With `names_steps`, its message starts
+  /// with the step that failed.
   Report run(bool names_steps, const std::function<void()>& steps);
 
-  /// Throws if the job can't be run so. One that `writes` has OUTPUT's format.
+  /// Returns the job's settings, or throws if they conflict. `writes` says that its rows go to
+  /// OUTPUT, so that --format and --reducers 0 apply.
   [[nodiscard]] Settings configure(AnyJob& job, bool reads_files, bool writes) const;
-  /// Lists a job's input, and fits its settings to that. They must outlive the source.
+  /// Lists a job's input, lets the job fit `settings` to it, and returns its source. `settings`
+  /// must outlive the source.
   std::unique_ptr<Source> open_files(AnyJob& job, Settings& settings, Arguments paths);
   std::shared_ptr<StepOutcome> run_step(StepPlan plan);
 
@@ -29,7 +32,7 @@ class Runner {
   Keeping& keeping() { return keeping_.value(); }
   Recorder& recorder() { return recorder_; }
 
-  /// What the driver holds of --memory.
+  /// How much of --memory the pipeline's SmallTables hold. Steps get that much less.
   std::uint64_t driver_bytes = 0;
 
  private:
@@ -53,17 +56,17 @@ class Runner {
   std::optional<Keeping> keeping_;
   CheckpointUse use_;
 
-  /// Its steps are those that have finished.
+  /// Describes the whole command. Its `steps` are those that have finished.
   Manifest manifest_;
   Outputs outputs_;
   Arguments paths_read_;
-  /// Of a step that doesn't say.
+  /// The number of parts for a step that doesn't set Settings::parts.
   std::uint32_t usual_parts_ = 0;
-  /// Of the step that is running, if one is.
+  /// The name of the step that is running, or empty.
   std::string step_name_;
-  /// Of the latest step.
+  /// The checkpoint of the latest step.
   std::optional<Checkpoint> checkpoint_;
-  /// Set if that has finished in this run, and its checkpoint doesn't say so yet.
+  /// Set if the latest step has finished in this run, and its checkpoint doesn't say so yet.
   std::optional<FinishedStep> unsaved_;
 };
 

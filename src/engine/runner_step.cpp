@@ -18,7 +18,7 @@ namespace mrmpi {
 
 namespace {
 
-/// Its class, without namespaces or template arguments.
+/// The name of the job's class, without namespaces or template arguments.
 std::string name_of(const AnyJob& job) {
   std::string name = job.declaration.name;
   name.resize(std::min(name.find('<'), name.size()));
@@ -45,7 +45,7 @@ struct Runner::Running : StepPlan {
   std::unique_ptr<Source> kept_source{};
   /// In a map-only run, each part's first split.
   std::vector<std::uint64_t> part_starts{};
-  /// This rank's share of the job's.
+  /// This rank's share of the job's counters.
   Counters counters{};
 
   /// Collective.

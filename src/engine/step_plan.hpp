@@ -16,17 +16,18 @@ struct StepPlan {
   AnyJob& job;
   const Settings& settings;
 
-  /// It reads files,
+  /// The input, if the step reads files.
   std::unique_ptr<Source> files{};
-  /// or what earlier steps have kept. This is collective, and isn't called if a checkpoint has the
-  /// step finished.
+  /// Otherwise, opens what earlier steps have kept. It is collective, and isn't called if a
+  /// checkpoint has the step finished.
   std::function<std::unique_ptr<Source>()> open_kept{};
 
-  /// It writes the output of this name, which is empty for OUTPUT's own parts,
+  /// If set, the step writes the output of this name, which is empty for OUTPUT's own parts.
+  /// Exactly one of `output`, `keep` and `next` is set.
   std::optional<std::string> output{};
-  /// or keeps typed pairs,
+  /// If set, the step keeps typed pairs for a pipeline.
   KeptWriter::Add keep = nullptr;
-  /// or keeps rows of text, for a job with these settings.
+  /// If set, the step keeps rows of text for a chain's next job, which has these settings.
   const Settings* next = nullptr;
 };
 
@@ -34,7 +35,8 @@ struct StepPlan {
 struct StepOutcome : Outcome {
   std::size_t step = 0;
   std::uint32_t parts = 0;
-  /// Of a step that an earlier run finished, they are checked only when they are needed.
+  /// The rows that it kept. If an earlier run finished the step, this is empty until
+  /// Keeping::rows_of restores them.
   std::optional<Kept> rows;
   std::optional<Checkpoint> checkpoint;
 };

@@ -43,23 +43,24 @@ class Workspace {
   /// allowed to discard.
   Workspace(World& world, const Config& config, Identity command, std::uint64_t memory_bytes);
 
-  /// Where a step writes: to the output of this name, which is empty for OUTPUT itself, or with
-  /// none, to keep its rows.
+  /// The folder that a step writes to. `output` names its output, and is "" for OUTPUT's own parts.
+  /// Without one, this is the folder for the rows that the step keeps.
   [[nodiscard]] std::filesystem::path result(std::size_t step,
                                              const std::optional<std::string>& output = {}) const;
   [[nodiscard]] Site site(std::size_t step) const;
 
   /// Makes an empty folder for copies of a step's input.
   std::filesystem::path make_copies(std::size_t step);
-  /// Makes the last checks that can come before any work, and only then discards what the job can't
-  /// use. Returns the number of parts: that of the saved work or of the first call, or else
-  /// `usual_parts`.
+  /// Call it once a step's input is listed. It throws if --scratch can't be written, or if
+  /// --overwrite would remove one of `files`. With --checkpoint, it records the command. Returns
+  /// the number of parts: that of the saved work or of the first call, or else `usual_parts`.
   std::uint32_t start(const FileTable& files, std::uint32_t usual_parts);
   /// Makes a step's folders, and waits until all ranks see them. With --checkpoint, it returns the
   /// step's. `identify` adds to the command's identity; rank 0 calls it.
   std::optional<Checkpoint> prepare(std::size_t step, const std::optional<std::string>& output,
                                     const std::function<void(Identity&)>& identify);
-  /// Frees their room for the result, once the input has been mapped.
+  /// Removes the folders of make_copies(), to leave room for the result. Call it once the input has
+  /// been mapped.
   void remove_copies();
   /// Removes the saved work of all steps.
   void forget_steps();

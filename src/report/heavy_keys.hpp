@@ -20,7 +20,7 @@ struct HeavyKey {
 /// The keys with the most values, heaviest first.
 class HeavyKeys {
  public:
-  /// A key that is added twice adds up. Returns how many values a key must now exceed to get in.
+  /// Adds `values` to the key's count. Returns how many values a key must now exceed to get in.
   std::uint64_t add(std::string_view key, std::uint64_t values) {
     key = key.substr(0, kMostKeyBytes);
     const auto known = std::ranges::find(keys_, key, &HeavyKey::key);

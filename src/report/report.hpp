@@ -29,7 +29,7 @@ struct RankReport {
   std::uint64_t bytes_written = 0;
   std::uint64_t spilled_bytes = 0;
   std::uint64_t peak_rss_bytes = 0;
-  /// The first few hundred, and by name the seconds of the rest.
+  /// The rank's first few hundred phases. `later_seconds` sums the rest by name.
   std::vector<PhaseTime> phases;
   std::map<std::string, double> later_seconds{};
 
@@ -41,9 +41,9 @@ struct RankReport {
 
 /// What one step did.
 struct StepReport {
-  /// Its class.
+  /// The name of the job's class.
   std::string name;
-  /// The engine's: Hadoop's names in snake case, and a few more.
+  /// The engine's counters: Hadoop's names in snake case, and a few more.
   Counters counters{};
   Counters job_counters{};
   std::map<std::string, double> totals{};

@@ -112,8 +112,8 @@ class Swap {
       sync_folder(output_ / folder);
   }
 
-  /// One rank takes a name out and puts it in, since NFS may show other hosts the old file for a
-  /// while.
+  /// Whether this rank renames the files called `name`. One rank moves both the old and the new
+  /// one, since NFS may show other hosts the old file for a while.
   [[nodiscard]] bool is_mine(const std::string& name) const {
     return hash_bytes(name) % ranks_ == rank_;
   }

@@ -26,13 +26,14 @@ struct Commit {
 
   /// The commit that is recorded in a work folder, if any.
   static std::optional<Commit> pending(const std::filesystem::path& work);
-  /// The new files must be durable by now.
+  /// Saves the commit in the work folder, so that a later run can complete it. The caller must have
+  /// synced the new files.
   void record(const std::filesystem::path& work) const;
   /// Collective. The ranks share the renames of a commit that has just been recorded. A failure
   /// puts the old result back.
   void carry_out(World& world, const std::filesystem::path& work,
                  const std::filesystem::path& output) const;
-  /// Does what is left of it, after a crash at any point.
+  /// Does the renames that are left of a recorded commit, wherever a crash has cut it short.
   void complete(const std::filesystem::path& work, const std::filesystem::path& output) const;
 
   /// Removes the record, once the commit is whole.

@@ -26,7 +26,8 @@ bool mentions(const fs::path& path, std::string_view text) {
   return fs::is_regular_file(path) && read_file(path).find(text) != std::string::npos;
 }
 
-/// Those that its manifest lists; if that is damaged, those that have the names of a result's.
+/// The files of the result in `output`: those that its manifest lists, or if that is damaged, those
+/// that are named as a result's files are.
 Names files_of_result(const fs::path& output) {
   Names files;
   try {

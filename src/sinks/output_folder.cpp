@@ -93,7 +93,7 @@ void OutputFolder::adopt_work() {
   }
 }
 
-/// Throws if _temporary is another program's.
+/// Whether OUTPUT has a _temporary folder. Throws if that is another program's.
 bool OutputFolder::holds_our_work() const {
   const fs::file_status status = fs::symlink_status(temporary_);
   if (!fs::exists(status)) return false;

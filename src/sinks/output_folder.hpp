@@ -23,10 +23,11 @@ class OutputFolder {
                std::uint64_t memory_bytes);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
-  /// Leaves no trace, except for a work folder that isn't empty.
+  /// Gives up the claim. It removes the work folder, _temporary, and an OUTPUT that this job made,
+  /// if they are empty.
   ~OutputFolder();
 
-  /// It starts with what the last run left.
+  /// This run's work folder. It starts with the files that the last run left.
   [[nodiscard]] const std::filesystem::path& work() const { return work_; }
   /// Removes a folder from the work folder, unless a commit depends on it. What can't be removed is
   /// left for the next run.

@@ -13,7 +13,8 @@ namespace mrmpi {
 ///
 /// NFS widens a write to whole pages of the client's cache, so two hosts that write to one page can
 /// erase each other's bytes. Here each page has one writer: the rank whose range has its first
-/// byte. A range that starts inside a page sends its bytes for that page to this rank.
+/// byte. A rank whose range starts inside a page sends its bytes for that page to the page's
+/// writer.
 class SharedFiles {
  public:
   /// No common processor has larger pages.

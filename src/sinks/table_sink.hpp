@@ -18,7 +18,8 @@ class TableSink final : public TextSink {
 
  private:
   [[nodiscard]] std::string_view extension() const override;
-  /// Appends the rest of the table to its bodies, which `table` describes. It then describes all.
+  /// Builds the rest of a table from the entries in the file `list`, and appends it to the bodies.
+  /// `table` covers the bodies before the call, and the whole file after it.
   void complete_file(Extent& table, const std::string& list, World& world) const;
 };
 

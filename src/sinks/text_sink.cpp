@@ -17,7 +17,7 @@ struct Share {
   std::uint32_t partition = 0;
   std::uint32_t index = 0;
   std::uint64_t rank = 0;
-  /// Of each of its extents.
+  /// The size of each of the slice's extents.
   std::vector<std::uint64_t> sizes{};
 
   auto packed() { return std::tie(partition, index, rank, sizes); }
@@ -45,8 +45,8 @@ class TextWriter final : public SliceWriter {
   std::vector<TextBuffer> buffers_;
 };
 
-/// A writer for the slice's stream of this number. An extent after those of its `streams` is the
-/// text's block index. open(i) gives the file of extent i.
+/// Returns a writer for extents[stream]. If there are more extents than `streams`, extents[1] is
+/// the text's block index, and the writer fills that too. open(i) must return the file of extent i.
 template <class Open>
 std::unique_ptr<ByteSink> write_stream(std::span<Extent> extents, std::size_t stream,
                                        std::size_t streams, Open open) {

@@ -35,8 +35,9 @@ class TextSink : public Sink {
 
   /// Names within the folder: the partition's own file, and then its block index if it has one.
   [[nodiscard]] virtual std::vector<std::string> names(std::uint32_t partition) const;
-  /// Collective. The last work on the files, once all slices are written. It may trade this rank's
-  /// `slices` for others. Returns how many bytes this rank has added to the parts.
+  /// Collective. Finishes the files, once all slices are written. It may replace this rank's
+  /// `slices`, and the new ones are what describe() must be given. Returns how many bytes this rank
+  /// has added to the parts.
   virtual std::uint64_t complete(World& /*world*/, std::vector<WrittenSlice>& /*slices*/) {
     return 0;
   }
@@ -56,7 +57,8 @@ class TextSink : public Sink {
   const Settings& settings_;
   Codec codec_;
   PageStore& store_;
-  /// By partition and slice, and then by stream.
+  /// The bytes of slices that wait for join(), by partition and slice: their text, and a table's
+  /// entries.
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::array<std::shared_ptr<Blob>, 2>> waiting_;
 };
 
