@@ -47,7 +47,11 @@ class PairBatch {
   std::uint64_t stage_value(Append append) {
     const std::size_t start = staged_.size();
     append(staged_);
-    return staged_since(start, value_limit_, "value");
+    if (const std::size_t size = staged_.size() - start; size > value_limit_) [[unlikely]] {
+      staged_.resize(start);
+      refuse({staged_.view().data() + start, size}, value_limit_, "value");
+    }
+    return staged_since(start);
   }
   std::uint64_t stage_value(std::string_view bytes) { return stage(bytes, value_limit_, "value"); }
 
@@ -73,7 +77,7 @@ class PairBatch {
     }
     const std::size_t start = staged_.size();
     staged_.append(bytes);
-    return staged_since(start, limit, what);
+    return staged_since(start);
   }
 
   /// What follows a short key's bytes in its cell is arbitrary.
@@ -105,14 +109,11 @@ class PairBatch {
     }
   }
 
-  Staged staged_since(std::size_t start, std::uint64_t limit, const char* what) {
-    const std::size_t size = staged_.size() - start;
-    if (size > limit) [[unlikely]] {
-      staged_.resize(start);
-      refuse({staged_.view().data() + start, size}, limit, what);
-    }
+  /// Returns the handle of the bytes from `start` on. If many bytes wait, the next pair ends the
+  /// batch.
+  Staged staged_since(std::size_t start) {
     if (staged_.size() > kMostStaged) full_count_ = 0;
-    return Staged{start} << 32U | size;
+    return Staged{start} << 32U | (staged_.size() - start);
   }
 };
 
