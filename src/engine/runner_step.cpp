@@ -69,7 +69,7 @@ std::shared_ptr<StepOutcome> Runner::run_step(StepPlan plan) {
   recorder_.begin_step({.name = step_name_,
                         .reads_files = step.files != nullptr,
                         .writes_files = step.output.has_value()});
-  if (settings.map_only && step.files && settings.hadoop) {
+  if (step.files && has_part_per_split(settings)) {
     step.part_starts.resize(parts);
     std::iota(step.part_starts.begin(), step.part_starts.end(), 0);
   } else if (settings.map_only) {

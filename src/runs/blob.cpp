@@ -143,7 +143,7 @@ void Blob::drain(const std::function<void(std::string_view)>& use) {
 }
 
 void Blob::read_at(std::uint64_t offset, std::span<char> into) const {
-  if (!path_.empty()) return store_.open(path_).read_exactly(file_offset_ + offset, into);
+  if (is_saved()) return store_.open(path_).read_exactly(file_offset_ + offset, into);
   while (!into.empty()) {
     const std::size_t count = std::min(into.size(), kPageBytes - offset % kPageBytes);
     store_.read(pages_[offset / kPageBytes], offset % kPageBytes, into.first(count));
