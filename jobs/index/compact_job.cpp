@@ -146,7 +146,8 @@ void CompactJob::write_rows(Values& values, compact::EntrySink& table, Output& o
   compact::RowsWriter writer(table);
   std::uint64_t& documents = out.counter(compact::kDocumentsCounter);
   std::uint64_t& terms = out.counter(compact::kTermsCounter);
-  // A file has a row from each of its splits, so each row waits for the next.
+  // A document that is a file has a row from each of its splits. So a row is written only once the
+  // next is seen to be of another document.
   std::optional<compact::DocumentNumber> waiting;
   compact::DocumentRow whole;
   PaddedString name;

@@ -10,7 +10,8 @@
 
 namespace mrmpi {
 
-/// Makes the compact index. compact_pairs.hpp has its pairs.
+/// The job `index`, which makes the compact index. compact_pairs.hpp describes the pairs that it
+/// emits.
 class CompactJob : public TextJob<std::string, std::uint64_t, std::string> {
  public:
   CompactJob();

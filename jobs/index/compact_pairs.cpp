@@ -5,7 +5,8 @@ namespace mrmpi {
 namespace {
 
 constexpr unsigned kQuickBits = 31;
-/// A subkey keeps the position bits of the one before, within these, so that it lasts.
+/// A new subkey gives positions as many bits as the last one did, within these limits, so that the
+/// following documents are likely to fit in it too.
 constexpr unsigned kLeastPositionBits = 7;
 constexpr unsigned kMostKeptPositionBits = 12;
 constexpr std::size_t kRowsBytes = 32 * kKiB;

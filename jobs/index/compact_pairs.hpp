@@ -23,11 +23,11 @@ namespace mrmpi {
 
 using IndexEmitter = TypedEmitter<std::string, std::uint64_t, std::string>;
 
-/// The letter of the pairs that find repeated names.
+/// Starts the keys of the pairs that find repeated names.
 inline constexpr char kNameKey = 'n';
 
-/// Emits those pairs. Many documents share a subkey, and most values fit in 31 bits, which is what
-/// the engine is quickest at.
+/// Emits the pairs above. Many documents share a subkey, and most values fit in 31 bits, which is
+/// what the engine is quickest at.
 class PairWriter {
  public:
   explicit PairWriter(bool has_positions) : has_positions_(has_positions) {}
@@ -36,15 +36,17 @@ class PairWriter {
   void start(IndexEmitter& out) { out_ = &out; }
   void finish();
 
-  /// Prepares for postings, or a name, of the document at `origin`. It returns what to add to their
-  /// positions, which count from there up to `last_position`, to get their values. `ordinal` rises
-  /// as the documents' numbers do, and by as much.
+  /// Sets the emitter's subkey for the document at `origin`, and returns a base. The caller then
+  /// emits each term with the value base + position, where positions count from `origin` and are at
+  /// most `last_position`. `length` is a length_code(). Between two calls, `ordinal` must rise by
+  /// as much as the document's number does.
   std::uint64_t prepare(const Origin& origin, std::uint64_t ordinal, std::uint8_t length,
                         std::uint32_t last_position);
-  /// Has the next prepare() start a subkey. Call it unless that follows the last in the input.
+  /// Makes the next prepare() start a new subkey. Call it whenever the next document doesn't follow
+  /// the last one in the input.
   void break_off() { is_open_ = false; }
 
-  /// Call prepare() first.
+  /// Emits a document's name, so that reduce can refuse a repeated one. Call prepare() first.
   void add_name(PaddedView name, std::uint64_t place);
   /// Within a split, rows must be of consecutive documents.
   void add_row(const Origin& origin, const compact::DocumentRow& row);
@@ -53,7 +55,7 @@ class PairWriter {
   void add_sheet(const Origin& origin, std::uint64_t order, std::uint64_t later_documents,
                  std::string_view body);
 
-  /// Calls use(row) for the rows in a subkey.
+  /// Calls use(row) for each row that add_row() has packed into `subkey`.
   static void read_rows(PaddedView subkey,
                         const std::function<void(const compact::DocumentRow&)>& use);
 
@@ -66,11 +68,12 @@ class PairWriter {
   PaddedString key_;
   PaddedString subkey_;
 
-  /// The subkey of the postings, and its document's ordinal.
+  /// Whether later documents may share the present subkey, which is `origin_`. `ordinal_` is that
+  /// of its first document.
   bool is_open_ = false;
   Origin origin_;
   std::uint64_t ordinal_ = 0;
-  /// Whether the emitter has it, or another.
+  /// Whether the emitter's subkey is `origin_`. Side pairs replace it with their own.
   bool is_set_ = false;
 
   Origin rows_origin_;

@@ -36,12 +36,12 @@ class DocumentKeys {
             big_endian(subkey.substr(file.size() + 2))};
   }
 
-  /// Of the subkey's document.
+  /// The name of the subkey's document.
   [[nodiscard]] PaddedView name(PaddedView subkey) const {
     if (files_ != nullptr) return files_->name_at_rank(rank_of(subkey));
     return {subkey.data(), subkey.size() - (subkey.back() == '\0' ? 1 : 0)};
   }
-  /// The same, as a posting has it.
+  /// That name, escaped for a posting.
   PaddedView escaped_name(PaddedView subkey) {
     const PaddedView plain = name(subkey);
     const bool escapes = files_ != nullptr ? any_escapes_ && needs_escaping_[rank_of(subkey)]
@@ -51,7 +51,8 @@ class DocumentKeys {
     }
     return escape_name(plain, syntax_, buffer_);
   }
-  /// What to add to the numbers under the subkey.
+  /// What to add to the positions under `subkey`: the words of its file before the split that they
+  /// count from.
   [[nodiscard]] std::uint64_t base(PaddedView subkey, const Output& out) const {
     if (files_ == nullptr || subkey.size() == rank_bytes_) return 0;
     return out.tally_before(file_of(subkey), big_endian(subkey.substr(rank_bytes_ + 1)));

@@ -10,19 +10,20 @@
 
 namespace mrmpi {
 
-/// Gives each posting of a part its document's row in a column of names, in bounded memory. Once
-/// that is full it forgets the names so far, and those that come again get new rows.
+/// Fills two columns of an HDF5 part: the documents' names, and for each posting the row of its
+/// name. When its table of names outgrows `memory_bytes` it starts afresh, so a name may get
+/// several rows.
 class DocumentRows {
  public:
   DocumentRows(Column<std::string> names, Column<std::uint64_t> rows, std::uint64_t memory_bytes);
 
   /// The next `postings` belong to the document `name`.
   void add(PaddedView name, std::uint64_t postings);
-  /// Rows lag behind add() until this is called.
+  /// Writes the rows that add() has held back. Call it after the last add().
   void flush();
 
  private:
-  /// It knows a short name by its bytes and size, and a longer one by 95 bits of its hash.
+  /// A slot identifies a short name by its bytes and size, and a longer one by 95 bits of its hash.
   struct Slot {
     std::uint64_t low = 0;
     std::uint32_t high = 0;

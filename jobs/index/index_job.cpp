@@ -11,7 +11,7 @@ namespace mrmpi {
 
 namespace {
 
-/// The batch for a posting whose number is all in its base.
+/// A batch of one number, 0. It passes a count to a form's add(batch, base) as the base.
 class OneZero {
  public:
   [[nodiscard]] bool empty() const { return is_taken_; }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The one implementation of the indexes, built on the public API.
+// The job behind invertedindex, frequencyindex and positionindex.
 
 #include <optional>
 
@@ -30,7 +30,8 @@ class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
   void fit_to_input(const InputFiles* files, Settings& settings) override;
 
  private:
-  /// Throws, unless the index adds such lines up as Hadoop does.
+  /// Throws for an id that two records have, except in an index of counts over lines, which adds
+  /// them up as Hadoop does.
   void judge_repeated_id(PaddedView id, RecordPlace first, RecordPlace again, Output& out);
   DocumentKeys& document_keys(const Context& context);
   template <class Use>
@@ -46,7 +47,7 @@ class IndexJob : public TextJob<std::string, std::uint64_t, std::string> {
   std::uint64_t words_ = 0;
 
   std::uint64_t words_before_split_ = 0;
-  /// In the line or split so far, without stop words.
+  /// The terms of the present record or split so far. Stop words don't count.
   std::uint64_t terms_ = 0;
   PaddedString escaped_;
   bool has_warned_of_ids_ = false;

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// A byte of a compact index takes about as long as this many of text.
+/// Mapping a byte of a compact index takes about as long as mapping this many bytes of text.
 constexpr std::uint64_t kCompactWeight = 3;
 
 bool is_earlier_index(const std::string& input) {
@@ -97,9 +97,10 @@ class MergedIndexes::Mapper final : public compact::Contents::Reader {
   const Numbering& numbering_;
   IndexEmitter& out_;
   PairWriter pairs_;
-  /// A range has fewer sheets than bytes, so this rises from range to range.
+  /// The next sheet's order. It starts at the range's offset, and a range has fewer sheets than
+  /// bytes, so it rises across ranges too.
   std::uint64_t sheets_;
-  /// What the index's names of files need before them, to count from the new root.
+  /// The prefix that makes the index's file names relative to the new input root.
   std::string folder_;
   PaddedString term_;
   PaddedString name_;
@@ -176,7 +177,7 @@ void MergedIndexes::plan(Merged& index, std::uint32_t number, Settings& settings
   std::uint64_t total = 0;
   for (std::uint32_t file = 0; file <= index.facts.parts; ++file)
     total += sizes.emplace_back(index.contents->size_of(file));
-  // They grow as the root of the size, as the engine's own splits do.
+  // Splits grow as the square root of the index's size, as the engine's own do.
   const auto split_bytes = static_cast<std::uint64_t>(64 * std::sqrt(static_cast<double>(total)));
   for (std::uint32_t file = 0; file < sizes.size(); ++file) {
     for (std::uint64_t begin = 0; begin < sizes[file]; begin += split_bytes) {

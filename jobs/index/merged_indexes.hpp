@@ -11,7 +11,8 @@
 
 namespace mrmpi {
 
-/// The INPUTs of `index` that are earlier indexes. Their splits are the job's own.
+/// The INPUTs of `index` that are earlier indexes. The job reads them itself, as
+/// Settings::own_input.
 class MergedIndexes {
  public:
   struct Wishes {
@@ -22,15 +23,15 @@ class MergedIndexes {
     std::string sources;
   };
 
-  /// Takes them out of `inputs`, and adds their splits, memory and warnings to the settings. Throws
-  /// if one was made by other rules than the command wishes.
+  /// Takes the indexes out of `inputs`, and adds their splits, memory and warnings to `settings`.
+  /// Throws if one was made by other rules than `wishes`.
   void claim(Arguments& inputs, const Wishes& wishes, Settings& settings);
 
   [[nodiscard]] bool empty() const { return indexes_.empty(); }
   [[nodiscard]] std::vector<Numbering::EarlierIndex> sizes() const;
   [[nodiscard]] const Result& result(std::uint32_t index) const { return indexes_[index].result; }
 
-  /// Emits the pairs of the emitter's split.
+  /// Emits the pairs of `out.split()`, which must be one of the splits that claim() added.
   void map(const Numbering& numbering, IndexEmitter& out);
 
  private:

@@ -4,7 +4,7 @@ namespace mrmpi {
 
 namespace {
 
-/// For the size of the text that an earlier index was made from.
+/// Estimates, from its number of terms, how much text an earlier index was made from.
 constexpr std::uint64_t kBytesPerTerm = 6;
 
 }  // namespace

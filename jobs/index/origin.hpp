@@ -20,25 +20,26 @@ struct Origin {
   /// Which stretch of the input it is in. A term's postings are cut into chunks where a stripe
   /// starts, so ranks can share the term at those points without changing a byte.
   std::uint32_t stripe = 0;
-  /// An earlier index, or after the last of those an input file.
+  /// Which input it is in. The earlier indexes are numbered first, and then the input files.
   std::uint32_t input = 0;
   /// Where the split starts in its file.
   std::uint64_t split = 0;
   /// How many documents, and then words, precede it in that split or index.
   std::uint64_t documents = 0;
   std::uint32_t words = 0;
-  /// Not a part of the place: the bits that a position takes in the values of this subkey.
+  /// How many low bits hold the position, in the values under this subkey.
   std::uint8_t position_bits = 0;
 
-  /// Replaces `out`.
+  /// Sets `out` to the kBytes that start a subkey.
   void encode(PaddedString& out) const;
   static Origin decode(PaddedView subkey);
 };
 
-/// The bits of a value, from the top: documents since the Origin, length_code(), position.
+/// A term's value holds, from the top: the documents since the Origin, the document's length_code()
+/// in this many bits, and the position in Origin::position_bits.
 inline constexpr unsigned kLengthBits = 7;
 
-/// Gives each Origin its stripe and, in reduce, its numbers.
+/// Makes Origins during map, and turns them into document numbers and positions during reduce.
 class Numbering {
  public:
   struct EarlierIndex {
@@ -54,15 +55,15 @@ class Numbering {
   [[nodiscard]] Origin of_split(const Split& split, const InputFiles& files) const;
 
   [[nodiscard]] bool is_in_index(const Origin& origin) const { return origin.input < indexes_; }
-  /// Of an Origin that isn't in an index.
+  /// The input file's index. `origin` must not be in an earlier index.
   [[nodiscard]] std::uint32_t file_of(const Origin& origin) const {
     return origin.input - indexes_;
   }
-  /// The number of an input file's SourceFile, or of an earlier index's first.
+  /// For an Origin::input, the number of that file's SourceFile, or of that index's first.
   [[nodiscard]] std::uint64_t source_of(std::uint32_t input) const;
 
   [[nodiscard]] compact::DocumentNumber document(const Origin& origin, const Output& out) const;
-  /// The words that precede it in its document.
+  /// How many words of its document precede `origin`.
   [[nodiscard]] std::uint64_t position(const Origin& origin, const Output& out) const;
 
  private:
@@ -71,7 +72,8 @@ class Numbering {
   bool has_files_as_documents_;
   /// The sums over the earlier indexes before each, and over all.
   std::vector<EarlierIndex> before_index_ = {{}};
-  /// The bytes of all before each kFilesAtOnce files.
+  /// Entry i of `before_files_` is the size of all input before file i * kFilesAtOnce, with an
+  /// estimate for the earlier indexes.
   static constexpr std::uint32_t kFilesAtOnce = 64;
   std::vector<std::uint64_t> before_files_;
 };

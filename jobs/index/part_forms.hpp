@@ -1,8 +1,9 @@
 #pragma once
 
-// The forms that a part of an index can take. Each is given a term, then its documents, and then
-// its end. With a document comes a function `numbers(add)`, which calls add(batch, base) for its
-// postings. Their numbers are `base` plus those that the batch gives.
+// The forms that a part of an index can take. For each term, the job calls start_term(),
+// add_document() for each document, and finish_term(). add_document() calls `numbers(add)`, which
+// calls add(batch, base) one or more times. Each posting's number is `base` plus one from the
+// batch.
 
 #include "index/document_key.hpp"
 #include "index/document_rows.hpp"

@@ -26,7 +26,8 @@ void TextMapper::start_split(IndexEmitter& out) {
   const Split& split = out.split();
   pairs_.start(out);
   origin_ = numbering_.of_split(split, out.files());
-  // A record's name needs its file's subkey, and a file's positions need their split's.
+  // Start a new subkey with each file of records, so that a repeated name can be traced to its
+  // file. Where documents are files, start one with each later split, which positions count from.
   if (!split.follows_last || rules_.has_files_as_documents != (split.begin == 0))
     pairs_.break_off();
   sheets_ = 0;

@@ -20,7 +20,7 @@ class TextMapper {
     bool has_positions = true;
     bool stores_text = false;
     bool has_files_as_documents = true;
-    /// The names of files are unique, unless an earlier index has some.
+    /// Whether to look for repeated names. Files can't have any, unless an earlier index is merged.
     bool checks_names = true;
     /// What all SourceFiles have in common.
     compact::SourceFile source{};
@@ -52,11 +52,10 @@ class TextMapper {
   const Numbering& numbering_;
   PairWriter pairs_;
 
-  /// Of the batch.
+  /// Where the present batch of terms starts.
   Origin origin_;
   std::uint64_t ordinal_ = 0;
-  /// Of the document, within this split: its words so far, and those that are terms and were
-  /// emitted.
+  /// The present document's words so far in this split, and how many of them were emitted as terms.
   std::uint64_t words_ = 0;
   std::uint64_t length_ = 0;
   /// The batch is the first `term_count_` of these.
