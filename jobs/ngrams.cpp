@@ -8,7 +8,7 @@ struct CountNgrams : mrmpi::TextJob<std::string, std::uint64_t> {
 
   unsigned n = 2;
   std::uint64_t min_count = 1;
-  /// The latest words, each with a space after it, and where the last n start.
+  /// `words` has the latest words, each with a space after it. `starts` is a ring of their offsets.
   mrmpi::PaddedString words;
   std::array<std::size_t, kMostWords> starts{};
 

@@ -14,8 +14,9 @@ using Place = std::pair<std::uint32_t, std::uint64_t>;
 /// Each pair is a document, and an earlier one of its cluster.
 using Links = mrmpi::Data<Place, Place>;
 
-/// Links some neighbours of each document to the earliest that it knows: the `later` ones, or else
-/// itself and the earlier ones. Neighbours come as subkeys, so in order and once each.
+/// One round. Links each document's later neighbours (if `later`), or else the document and its
+/// earlier neighbours, to the earliest of it and its neighbours. Neighbours come as subkeys, so in
+/// order and once each.
 class Relink : public mrmpi::PairJob<Place, bool, Place> {
  public:
   explicit Relink(bool later) : later_(later) {}
@@ -44,7 +45,8 @@ class Relink : public mrmpi::PairJob<Place, bool, Place> {
   bool later_;
 };
 
-/// Links each document that isn't the first of its cluster to that one alone.
+/// Repeats rounds until nothing moves. In the links that it returns, each document points straight
+/// to the first of its cluster, and the first has no link.
 inline Links link_to_first(Links links) {
   for (std::int64_t moved = 1; moved > 0;) {
     links = links.run<Relink, Place, Place>(true);

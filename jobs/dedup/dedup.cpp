@@ -15,7 +15,7 @@ struct Rules {
 };
 
 struct Document {
-  /// Its id, or with --write-kept its record.
+  /// The document's id, or with --write-kept its whole record.
   std::string text;
   /// With --write-kept, in the first document of a split: its table's header.
   std::string header;
@@ -114,12 +114,12 @@ class Match : public mrmpi::PairJob<std::uint64_t, std::string> {
   std::vector<Candidate> unlike_;
 };
 
-/// An id as it is, unless it would break its line.
+/// Returns `id`, escaped if it holds a tab or a line end.
 std::string as_field(std::string_view id) {
   return id.find_first_of("\t\r\n") == id.npos ? std::string(id) : mrmpi::printable(id, id.size());
 }
 
-/// Writes each cluster's ids, after the first, beside the first.
+/// Writes a line `dropped<TAB>kept` for each document of a cluster but the first.
 struct ListDropped : mrmpi::PairJob<Place, std::string> {
   void configure(Setup& setup) override { setup.total_order = true; }
 

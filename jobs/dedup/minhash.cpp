@@ -14,12 +14,13 @@ constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
 
 using Hashes = std::array<std::uint32_t, kHashes>;
 
-/// The high half of a number that depends on all of `bits`.
+/// Mixes all of `bits` into 32.
 constexpr std::uint32_t mix(std::uint64_t bits) {
   return static_cast<std::uint32_t>((bits ^ bits >> 29U) * kOdd >> 32U);
 }
 
-/// A shingle's number is random already, so multiplying it makes a further hash.
+/// Hash j of a shingle is its number times factor j. The number is random already, so that is
+/// enough.
 constexpr Hashes kFactors = [] {
   Hashes factors{};
   for (std::uint64_t state = 1; std::uint32_t & factor : factors)
@@ -52,7 +53,7 @@ unsigned count_alike(const Sketch& a, const Sketch& b) {
   return alike;
 }
 
-// One in sixteen of the hashes that differ agree in their four bits.
+// Two different hashes still agree in a sketch's four bits one time in sixteen.
 MinHash::MinHash(double threshold)
     : least_alike_(
           static_cast<unsigned>(std::lround(kHashes * (threshold + (1 - threshold) / 16)))) {

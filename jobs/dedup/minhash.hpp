@@ -28,7 +28,8 @@ class MinHash {
 
   /// The count_alike() of two documents that are as similar as the threshold.
   [[nodiscard]] unsigned least_alike() const { return least_alike_; }
-  /// A shorter text is one shingle. One without words has no bands.
+  /// A text of under five words is one shingle. A text without words gets no bands, so it matches
+  /// nothing.
   [[nodiscard]] Signature sign(const mrmpi::Words& words) const;
 
  private:
@@ -36,7 +37,8 @@ class MinHash {
   std::size_t band_hashes_ = kHashes;
 };
 
-/// A signature that only equal texts share. `input` has made the text.
+/// Returns a signature that only equal texts share. `text` must be the one that `input` is passing
+/// to map().
 Signature sign_exactly(mrmpi::TextInput& input, const mrmpi::Text& text);
 
 }  // namespace dedup

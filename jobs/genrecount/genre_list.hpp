@@ -10,8 +10,8 @@ namespace mrmpi {
 /// with a name, as Python and JSON print them. Throws for a list of another kind.
 void for_each_genre(PaddedView list, const std::function<void(PaddedView)>& use);
 
-/// The genres that a line of MovieLens 100K's u.item has flags for, as `A|B`. False for any other
-/// line.
+/// If `line` is from MovieLens 100K's u.item, sets `list` to its flagged genres, as `A|B|`, and
+/// returns true.
 bool read_genre_flags(PaddedView line, PaddedString& list);
 
 }  // namespace mrmpi

@@ -10,7 +10,7 @@
 namespace mrmpi {
 namespace {
 
-/// A longer list might not fit in a key.
+/// A longer list of genres might not fit in a key, so it is parted at once.
 constexpr std::size_t kLongList = 1024;
 
 class GenreCount : public Job<std::string, std::uint64_t> {

@@ -10,13 +10,13 @@
 
 namespace mrmpi::streaming {
 
-/// Turns the mapper's pairs into that form.
+/// Returns a step that turns the mapper's pairs into the form above, and passes them to `next`.
 Steps start_aggregates(Steps next);
-/// Adds such a value to `total`, which starts empty.
+/// Adds the partial result `more` to `total`, which starts empty.
 void add_aggregate(std::string& total, std::string_view more);
-/// What to partition such a key by.
+/// The FUNCTION:ID of a key, without any item. Keys are partitioned by it.
 inline PaddedView aggregate_name(PaddedView key) { return key.substr(0, key.find('\0')); }
-/// Takes such pairs in order, and gives each ID with its result.
+/// Returns a step that takes those pairs in key order, and passes each ID and its result to `next`.
 Steps finish_aggregates(Steps next);
 
 /// As Java's Double.toString.

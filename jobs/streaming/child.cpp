@@ -24,7 +24,7 @@ constexpr std::chrono::microseconds kLongestWait = 50ms;
 /// How long a process that a finished child left behind may hold its stdout open in silence.
 constexpr auto kGrace = 2s;
 
-/// As much as the pipe has. It is closed at its end.
+/// Reads what is ready, without waiting, and returns its size. Closes the pipe at its end.
 std::size_t read_some(Pipe& pipe, std::span<char> into) {
   if (pipe[Pipe::reading] < 0) return 0;
   const ssize_t count = read(pipe[Pipe::reading], into.data(), into.size());

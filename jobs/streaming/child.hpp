@@ -26,16 +26,16 @@ struct ChildRules {
 /// deadlock. If it fails or hangs, AttemptFailed is thrown.
 class Child final : public ByteSink {
  public:
-  /// Given whole lines of stdout with their ends; only the very last may have none.
+  /// Receives whole lines of the child's stdout, with their ends. Only the very last may lack one.
   using Reader = std::function<void(PaddedView lines)>;
 
   /// `title` is what messages call it.
   Child(std::string title, const Launch& launch, const ChildRules& rules, const Context& context,
         Reader reader);
 
-  /// What a child no longer reads is dropped.
+  /// Writes to the child's stdin. If the child has closed that, the bytes are dropped.
   void write(std::string_view bytes) override;
-  /// Ends its input, and waits for the end of its output.
+  /// Closes the child's stdin, and waits for it to exit and for the end of its output.
   void finish() override;
 
  private:
@@ -60,7 +60,8 @@ class Child final : public ByteSink {
   /// Has room for the longest line. Pages cost nothing until one that long comes.
   std::unique_ptr<char[]> output_;  // NOLINT(*-avoid-c-arrays): a vector would touch every page
   std::size_t held_ = 0;
-  /// The waits since it last used a pipe. Time for which the job is suspended doesn't count.
+  /// How long we have waited since the child last used a pipe. Time for which the job is suspended
+  /// doesn't count.
   std::chrono::microseconds silence_{};
 };
 

@@ -17,20 +17,21 @@ struct LogRules {
   mutable std::set<std::string> counter_names{};
 };
 
-/// Reads a child's stderr in bounded memory: counts its counters, and keeps its status and end.
+/// Reads a child's stderr in bounded memory. It adds reported counters to the job's, and keeps the
+/// last status and the last lines for a message.
 class ChildLog {
  public:
   ChildLog(const LogRules& rules, const Context& context) : rules_(rules), context_(context) {}
 
   void add(std::string_view bytes);
-  /// Takes a last line that has no end.
+  /// Call it after the last add(), in case the last line has no end.
   void finish();
   /// The status and the last lines, to follow the first line of a message.
   [[nodiscard]] std::string describe() const;
 
  private:
   void end_line();
-  /// False unless `update` is GROUP,NAME,AMOUNT.
+  /// Adds to a counter and returns true, if `update` is GROUP,NAME,AMOUNT.
   bool count(std::string_view update);
 
   const LogRules& rules_;

@@ -13,7 +13,8 @@ namespace mrmpi::streaming {
 
 namespace {
 
-/// With these, a child that starts MPI would try to join our job, and hang it.
+/// Whether NAME=VALUE comes from the MPI launcher. A child that started MPI with such variables
+/// would try to join our job, and hang it.
 bool is_launchers(std::string_view variable) {
   static constexpr auto kPrefixes =
       std::to_array<std::string_view>({"HYDRA_", "OMPI_", "ORTE_", "PMIX_", "PMI_", "PRTE_",

@@ -15,7 +15,8 @@ using Ranges = std::vector<FieldSelection::Range>;
 
 constexpr std::size_t kOpen = SIZE_MAX;
 
-/// An open range goes last, and only in a value.
+/// Parses a list like "6,1-3,8-", or returns nothing. An open range such as "8-" is moved to the
+/// end of a value's list, and dropped from a key's.
 std::optional<Ranges> parse_ranges(std::string_view list, bool is_value) {
   Ranges ranges;
   std::optional<std::size_t> rest_from;

@@ -25,7 +25,8 @@ struct FieldSelection {
   bool reads_keys = true;
 };
 
-/// If nothing is selected for the key, what is selected for the value becomes the key.
+/// Returns a step that passes the selected fields to `next`. If none are selected for the key,
+/// those for the value become the key. `selection` must outlive it.
 Steps select_fields(const FieldSelection& selection, Steps next);
 
 }  // namespace mrmpi::streaming

@@ -9,7 +9,8 @@ namespace mrmpi::streaming {
 
 /// Hadoop Streaming's command line.
 struct Flags {
-  /// For --help, and for a checkpoint to know the job by.
+  /// The flags as options, which --help lists and a checkpoint compares. take_from() does the
+  /// parsing.
   Options options();
   /// Takes Hadoop's flags, with one dash or two, out of `arguments`. Returns the rest, with what
   /// the engine needs to know in its own spelling.

@@ -26,7 +26,7 @@ struct InputFormat {
   static InputFormat from(Flags& flags);
 
   Kind kind = Kind::lines;
-  /// TextInputFormat, whose keys a command doesn't get.
+  /// True for TextInputFormat, whose keys (the offsets) aren't sent to a command by default.
   bool is_default = false;
   std::uint64_t split_bytes = kHadoopSplits;
   HadoopRules splitting;

@@ -22,7 +22,7 @@ class KeyFields {
   /// Appends bytes that sort as KeyFieldBasedComparator sorts keys. Keys that it finds equal get
   /// the same bytes, and no key's bytes are the start of another's.
   void append_sort_key(std::string_view key, PaddedString& out) const;
-  /// The stretches that `sort_key` starts with, for people.
+  /// Decodes what append_sort_key() wrote, for messages and reports.
   [[nodiscard]] std::string describe(std::string_view sort_key) const;
 
  private:
@@ -36,7 +36,7 @@ class KeyFields {
   };
 
   static std::optional<Range> parse_range(std::string_view text);
-  /// The key's size if it has too few fields.
+  /// The offset at which `field` starts, or the key's size if it has too few fields.
   [[nodiscard]] std::size_t field_start(std::string_view key, std::size_t field) const;
   /// Nothing if the key ends before the range starts.
   [[nodiscard]] std::optional<std::string_view> select(std::string_view key,

@@ -26,7 +26,8 @@ class PairCodec {
   [[nodiscard]] std::uint32_t part_of(PaddedView key, std::uint32_t parts) const;
   [[nodiscard]] std::uint32_t part_of_encoded(PaddedView key, std::uint32_t parts) const;
 
-  /// These two are for a job with a comparator. What encode() returns lasts until its next call.
+  /// Call encode() and decode() only if there is a comparator. What encode() returns lasts until
+  /// its next call.
   Pair encode(Pair pair, std::uint32_t parts);
   static Pair decode(PaddedView value) {
     const PaddedView both = value.substr(sizeof(std::uint32_t));

@@ -21,7 +21,8 @@ std::string search_path(const Variables& environment) {
   return path != environment.end() ? path->second : "/usr/bin:/bin";
 }
 
-/// `phase` is "map" or "reduce", as in the properties' names.
+/// Makes the Role for `name`, the value of -mapper, -combiner or -reducer. `phase` is "map" or
+/// "reduce", as in the properties' names.
 Role cast(std::string_view role_name, const std::string& name, std::string_view phase,
           Properties& properties, TaskFiles& files) {
   const auto named = [&](std::string_view before, std::string_view after) {

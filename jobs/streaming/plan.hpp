@@ -8,7 +8,7 @@
 
 namespace mrmpi::streaming {
 
-/// What stands as the mapper, combiner or reducer.
+/// A job's mapper, combiner or reducer: a command, or one of Hadoop's classes that we imitate.
 struct Role {
   enum class Kind : std::uint8_t { identity, command, fields, aggregate };
 
@@ -30,7 +30,7 @@ struct Plan {
   TaskFiles files;
   InputFormat input;
 
-  /// The identity mapper stands for cat: its lines are cut into key and value.
+  /// Whether input lines are cut into key and value, as if the mapper were cat.
   bool splits_input_lines = false;
   Role mapper;
   Role combiner;

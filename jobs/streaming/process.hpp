@@ -11,8 +11,8 @@
 
 namespace mrmpi::streaming {
 
-/// A process that ends the sessions it has been told of when this one dies, even by SIGKILL. It is
-/// a fork, so make it before MPI starts.
+/// A helper process that kills the children's sessions when this process dies, even by SIGKILL. It
+/// is a fork, so make it before MPI starts.
 class Guardian {
  public:
   Guardian();
@@ -20,7 +20,7 @@ class Guardian {
   Guardian& operator=(const Guardian&) = delete;
   ~Guardian();
 
-  /// Starts, or else stops, watching the session of `leader`.
+  /// The first call for a `leader` starts watching its session, and the second stops.
   void toggle(pid_t leader) const;
 
  private:

@@ -20,7 +20,8 @@ void define(Variables& variables, std::string_view definition, std::string_view 
 /// Adds a property as a child sees it: under its present and its old name, with underscores.
 void export_property(Variables& environment, std::string_view name, const std::string& value);
 
-/// The -D properties. They are asked for by their present names, and remember having been asked.
+/// The -D properties. Look them up by their present names, even if they were given by old ones.
+/// Each look-up is noted, for ignored().
 class Properties {
  public:
   Properties() = default;
@@ -34,7 +35,8 @@ class Properties {
   std::uint64_t number(std::string_view name, std::uint64_t otherwise, std::uint64_t least = 0);
   bool is_true(std::string_view name, bool otherwise);
 
-  /// Hadoop's properties that nobody asked for. Throws if one would have changed the result.
+  /// The names of Hadoop's properties that were given but never looked up. Throws if one would have
+  /// changed the result.
   [[nodiscard]] Strings ignored() const;
   void export_all(Variables& environment) const;
 

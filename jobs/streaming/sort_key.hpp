@@ -14,11 +14,11 @@ struct Order {
   bool reverse = false;
 };
 
-/// Appends bytes that sort as fields do in `order`, and never start another field's. A missing
-/// field is the least.
+/// Appends an encoding of `field` whose byte order is `order`. No encoding is the start of another.
+/// Unless reversed, a missing field sorts first.
 void append_sortable(std::optional<std::string_view> field, Order order, PaddedString& out);
 
-/// Removes such bytes from the start of `bytes`, and returns the field, or its number.
+/// Removes one encoded field from the start of `bytes`, and returns it as text.
 std::string take_sortable(std::string_view& bytes, Order order);
 
 }  // namespace mrmpi::streaming

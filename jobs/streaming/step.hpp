@@ -36,7 +36,7 @@ using Steps = std::unique_ptr<Step>;
 
 /// Where a line's key ends.
 struct KeyEnd {
-  /// No line holds this, so all of each is the key.
+  /// A separator that no line holds, so that the whole line is the key.
   static constexpr const char* kNever = "\n";
   std::string separator = "\t";
   std::uint64_t fields = 1;

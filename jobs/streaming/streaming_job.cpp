@@ -126,7 +126,7 @@ class StreamingJob final : public Job<std::string, std::string> {
   std::unique_ptr<Plan> plan_;
   std::unique_ptr<Tasks> tasks_;
   std::unique_ptr<PairReader> reader_;
-  /// Those of a failed attempt stay until the next one starts.
+  /// The present attempt's steps. After a failure they stay until the next attempt starts.
   Steps steps_;
 };
 

@@ -36,7 +36,8 @@ class TaskFiles {
   [[nodiscard]] Strings watched() const { return {watched_.begin(), watched_.end()}; }
   /// Makes the read-only copies that all ranks share, and unpacks the archives. One rank calls it.
   void copy_shipped(const Site& site) const;
-  /// Replaces this rank's working folder and returns it, or nothing for the user's.
+  /// Makes this rank's working folder afresh, and returns it. If no file is shipped it returns an
+  /// empty path, for the user's folder.
   [[nodiscard]] std::filesystem::path make_working_folder(const Site& site,
                                                           const std::function<void()>& poll) const;
 
@@ -48,7 +49,8 @@ class TaskFiles {
 
   [[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& word) const;
   void watch(const std::filesystem::path& path);
-  /// The result doesn't depend on a file that `is_written`.
+  /// If a command's `word` names a file, notes it for the working folder, and watches it unless the
+  /// command writes it.
   void note_word(const std::string& word, bool is_written);
 
   Strings search_path_;

@@ -9,7 +9,7 @@ namespace mrmpi::streaming {
 
 namespace {
 
-/// A step that is a function, and holds nothing back. The function is given `next`.
+/// Returns a step that calls add(key, value, next) for each pair, and holds nothing back.
 template <class Add>
 Steps step_of(Add add, Steps next = nullptr) {
   class FunctionStep final : public Step {

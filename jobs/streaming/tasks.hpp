@@ -15,11 +15,11 @@ class Tasks {
   /// Rank 0 copies the shipped files for all.
   Tasks(Plan& plan, const Site& site, const Guardian& guardian);
 
-  /// From a split's pairs to the engine.
+  /// Returns the steps that take a split's input pairs through the mapper to `out`.
   Steps map(PairEmitter& out);
-  /// From the split's sorted pairs back to the engine.
+  /// Returns the steps that take the split's sorted pairs through the combiner to `out`.
   Steps combine(PairEmitter& out);
-  /// From a part's sorted pairs to its file.
+  /// Returns the steps that take a part's sorted pairs through the reducer to `out`.
   Steps reduce(Output& out);
   /// Makes the side files of the commands that have ended durable.
   void finish();
