@@ -8,7 +8,7 @@ namespace {
 
 /// Mapped pages count as the rank's memory, so they are released after about this much reading.
 constexpr std::uint64_t kReleasedBytes = Contents::kMappedBytes / 3;
-/// What the kernel maps for a read of a few bytes.
+/// How much of a file the kernel maps when a few bytes of it are read.
 constexpr std::uint64_t kFaultBytes = 64 * kKiB;
 
 class CompactContents final : public Contents {

@@ -12,8 +12,8 @@
 
 namespace mrmpi::compact {
 
-/// All that an index holds, be it compact or text, for making another of it. It is read by ranges
-/// of its files' bytes. Ranges that tile a file give each thing once, in order.
+/// Reads all that an index holds, be it compact or text, to make another index from it. It is read
+/// by ranges of its files' bytes. Ranges that tile a file give each item once, in order.
 class Contents {
  public:
   class Reader {
@@ -34,20 +34,20 @@ class Contents {
 
   virtual ~Contents() = default;
 
-  /// Files are numbered as in Index::OpenTable.
+  /// The size of a file in bytes. The parts are numbered first, and then the document table.
   [[nodiscard]] virtual std::uint64_t size_of(std::uint32_t file) const = 0;
-  /// What it holds from the first read() on. Each read() also maps up to kMappedBytes.
+  /// The memory that it holds from the first read() on. Each read() also maps up to kMappedBytes.
   [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
-  /// No file stays open after it.
+  /// Passes the items in a range of a file's bytes to `reader`, and leaves no file open.
   virtual void read(std::uint32_t file, std::uint64_t begin, std::uint64_t end, Reader& reader) = 0;
 };
 
-/// Of a compact index. It is slower if `cache_bytes` is less than 4 for each document.
+/// Opens a compact index. Reading is slower if `cache_bytes` is less than 4 for each document.
 std::unique_ptr<Contents> compact_contents(const Result& result, bool with_positions,
                                            std::uint64_t cache_bytes);
 
-/// Of a text index, whose documents it numbers in the order of their names. It keeps those in
-/// `memory`.
+/// Opens a text index, and numbers its documents in the order of their names. The names are kept in
+/// `memory`, which must outlive the result.
 std::unique_ptr<Contents> text_contents(const Result& result, std::pmr::memory_resource& memory);
 
 }  // namespace mrmpi::compact

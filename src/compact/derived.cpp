@@ -15,9 +15,9 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// From a smaller result, they are made in a moment, each time.
+/// The tables of a smaller result aren't kept, as making them again takes only a moment.
 constexpr std::uint64_t kLeastKeptBytes = 2 * kMiB;
-/// From this much, they take some seconds.
+/// From this size on, making the tables takes seconds, so the user is told.
 constexpr std::uint64_t kLeastNoticedBytes = 256 * kMiB;
 
 class Appender final : public ByteSink {
@@ -27,7 +27,7 @@ class Appender final : public ByteSink {
   void write(std::string_view bytes) override {
     file_.write_at(std::exchange(size_, size_ + bytes.size()), bytes);
   }
-  /// With all that `text` holds.
+  /// Flushes `text`, and returns the bytes written so far.
   std::uint64_t flushed_size() {
     text.flush();
     return size_;
@@ -61,7 +61,7 @@ struct Originals {
 
   std::uint64_t bytes = 0;
   bool are_public = true;
-  /// It changes when they do, or the program's version.
+  /// A hash that changes when one of the files does, or the program's version.
   std::uint64_t stamp = 0;
 };
 
@@ -90,7 +90,7 @@ void derive(const Derivation& derivation, const Originals& originals, const File
   out.write(ending.view());
 }
 
-/// Null unless the file is whole, and has this stamp.
+/// Returns the opener of the tables in `file`, or null unless the file is whole and has this stamp.
 Index::OpenTable tables_in(const File& file, std::uint32_t tables, std::uint64_t stamp) {
   const auto mapping = std::make_shared<const Mapping>(file);
   const std::string_view bytes = mapping->bytes();
@@ -105,8 +105,9 @@ Index::OpenTable tables_in(const File& file, std::uint32_t tables, std::uint64_t
   };
 }
 
-/// Nothing if it fails, as on a full disk. Searches that run at once may take each other's drafts.
-/// A draft has its stamp only once it is whole, so that does no harm.
+/// Writes the tables to a draft, renames that to `path`, and returns the file; or nothing on
+/// failure, as on a full disk. Searches that run at once may remove or rename each other's drafts.
+/// That does no harm, as a draft gets its stamp last.
 std::optional<File> derive_and_keep(const Derivation& derivation, const Originals& originals,
                                     const fs::path& path, const fs::path& scratch) {
   const std::string draft = path.native() + kDraftExtension;

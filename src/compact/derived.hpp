@@ -20,8 +20,8 @@ struct Derivation {
   std::string notice{};
 };
 
-/// Makes the tables, through files in `scratch`. A large result keeps them if its folder can be
-/// written, and they are then used for as long as its files don't change.
+/// Makes the tables, with temporary files in `scratch`, and returns their opener. If the result is
+/// large and its folder can be written, they are saved there, and used until its files change.
 Index::OpenTable derived_tables(const Result& result, const Derivation& derivation,
                                 const std::filesystem::path& scratch);
 

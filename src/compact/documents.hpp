@@ -11,7 +11,8 @@
 
 namespace mrmpi::compact {
 
-/// An entry of rows. It lasts as long as its table.
+/// One entry of the document table: the rows of some consecutive documents. The table must outlive
+/// it.
 class Rows {
  public:
   explicit Rows(const Entry& entry);
@@ -19,14 +20,14 @@ class Rows {
   [[nodiscard]] DocumentNumber first() const { return first_; }
   [[nodiscard]] DocumentNumber end() const { return first_ + count_; }
   [[nodiscard]] bool may_have(std::string_view name) const;
-  /// No name is less.
+  /// A lower bound of the entry's names.
   [[nodiscard]] PaddedView least() const { return least_; }
 
-  /// Writes each document's length.
+  /// Writes the length of each document, from first() up to end(), to `out`.
   void read_lengths(float* out) const;
-  /// Of one of its documents.
+  /// Sets `name` to that of `document`, which must be one of the entry's.
   void read_name(DocumentNumber document, PaddedString& name);
-  /// Starts to fetch what that will read.
+  /// Starts to bring what read_name() will need into the processor's cache.
   void prefetch_name(DocumentNumber document) {
     const char* const group = names((document - first_) / kNameGroup).rest().data();
     prefetch(group);
@@ -36,7 +37,7 @@ class Rows {
   void for_each(const Use& use);
 
  private:
-  /// From the start of this group.
+  /// Returns a reader of the names, from the start of this group of kNameGroup.
   ByteReader names(std::size_t group);
 
   DocumentNumber first_;
@@ -53,18 +54,20 @@ class Documents {
   /// `table` must outlive it.
   explicit Documents(const Table& table) : table_(table) {}
 
-  /// Valid until the next call.
+  /// The document's name, valid until the next call.
   PaddedView name(DocumentNumber document);
   /// Call it for many documents before name(), which is then quicker.
   void prefetch_name(DocumentNumber document) { rows_of(document).prefetch_name(document); }
-  /// Whether the document's name is less than `other`. It is quick if no name near it is.
+  /// Whether the document's name is less than `other`. The name isn't decoded if no name in its
+  /// entry can be less.
   bool precedes(DocumentNumber document, std::string_view other) {
     return rows_of(document).least() < other && name(document) < other;
   }
-  /// Its name is valid until the next call.
+  /// The document's row, without `is_named_by_file`. Its name is valid until the next call.
   DocumentRow row(DocumentNumber document);
   [[nodiscard]] SourceFile source(std::uint64_t file) const;
-  /// The document that has each name, if any. Where names aren't in order, it passes over them all.
+  /// For each of `names`, the document that has it, if any. Unless the documents are in the order
+  /// of their names, this may read all rows.
   [[nodiscard]] std::vector<std::optional<DocumentNumber>> find(
       std::span<const std::string> names) const;
   void for_each(const Rows::Use& use) const;

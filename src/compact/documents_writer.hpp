@@ -21,7 +21,7 @@ inline constexpr std::size_t kRowsAtOnce = 2048;
 inline constexpr std::size_t kNameGroup = 16;
 inline constexpr std::size_t kNameBoundBytes = 64;
 
-/// The file of a record that came from a text index, which doesn't say where its records were.
+/// DocumentRow::file for a record from a text index, which doesn't say where its records were.
 inline constexpr std::uint64_t kNoSource = std::uint64_t{1} << 48U;
 
 struct DocumentRow {
@@ -44,13 +44,14 @@ struct DocumentRow {
 
 /// An input file as the job saw it, with all that it takes to read a document from it again.
 struct SourceFile {
-  /// Below the result's "input_root". It is empty for a file that is a document, and has its name.
+  /// The path below the result's "input_root". It is empty for a file that is a document, whose row
+  /// has the path as its name.
   std::string name;
   /// As in InputFile.
   std::uint64_t size = 0;
   std::int64_t mtime_ns = 0;
   std::string encoding;
-  /// These count only if it has a name.
+  /// How to read the file's records. These aren't stored for a file that is a document.
   FileForm form = FileForm::text;
   DocumentRules rules{};
 

@@ -12,17 +12,17 @@ namespace mrmpi::compact {
 
 class Table;
 
-/// No page has more.
+/// The most entries in one page of a table's keys.
 inline constexpr std::size_t kPageEntries = 32;
 
 struct Body {
   /// Null for bytes that were made in memory, or that lie in a head.
   const Table* table = nullptr;
-  /// Read them through verified().
+  /// The body's bytes, whose checksum hasn't been tested. Read them through verified().
   PaddedView unverified;
   std::uint32_t crc = 0;
 
-  /// Throws if they are damaged.
+  /// Returns the bytes, or throws if their checksum is wrong.
   [[nodiscard]] PaddedView verified() const;
 };
 
@@ -34,7 +34,7 @@ struct Entry {
   std::size_t body_count = 0;
   std::array<Body, kMostBodies> bodies{};
 
-  /// Throws if it has too few.
+  /// Throws unless the entry has a body `i`.
   [[nodiscard]] const Body& body(std::size_t i) const {
     require(i < body_count);
     return bodies[i];
@@ -66,7 +66,7 @@ struct Footer {
   std::uint64_t version = kVersion;
   std::uint64_t pages = 0;
   std::array<std::uint32_t, 9> unused{};
-  /// Of the bytes before it.
+  /// The checksum of the footer's other bytes.
   std::uint32_t crc = 0;
 };
 static_assert(sizeof(Footer) == kPadding);

@@ -25,11 +25,11 @@ struct Facts {
   Layout layout;
   TokenRules tokens;
   bool has_files_as_documents = false;
-  /// Of all its documents.
+  /// Whether the index has the text of all its documents.
   bool stores_text = false;
   std::uint32_t parts = 0;
   DocumentNumber documents = 0;
-  /// The sum of their lengths.
+  /// The sum of the documents' lengths.
   std::uint64_t terms = 0;
   /// SourceFiles are numbered below this.
   std::uint64_t sources = 0;

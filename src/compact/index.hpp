@@ -27,13 +27,13 @@ class Index {
   const Table& table(std::uint32_t number);
   const Table& document_table() { return table(facts_.parts); }
   Documents& documents();
-  /// Unmaps the tables, which ends the life of all that came from them.
+  /// Unmaps the tables. All entries, chunks and views that came from them become invalid.
   void close();
 
   [[nodiscard]] Chunk chunk_of(const Entry& entry) const {
     return {entry, facts_.layout, facts_.documents};
   }
-  /// Appends those of a term, if the index has it.
+  /// Appends the chunks of `term` to `chunks`; none if the index lacks it.
   void find_chunks(std::string_view term, std::vector<Chunk>& chunks);
   /// Calls use(entry) for the entries whose terms start with `prefix`, part by part.
   void for_each_entry(std::string_view prefix, const std::function<void(const Entry&)>& use);
@@ -48,7 +48,8 @@ class Index {
   std::optional<Documents> documents_;
 };
 
-/// The name, in a compact result, of the table that Index::OpenTable numbers so.
+/// The file name, within a compact result, of table `number`: a part, or after those the document
+/// table.
 std::string table_name(const Result& result, std::uint32_t number);
 
 }  // namespace mrmpi::compact

@@ -43,7 +43,8 @@ constexpr std::uint64_t least_of(std::uint8_t code) {
   return code < 16 ? code : std::uint64_t{8 + code % 8U} << (code / 8U - 1);
 }
 
-/// A document's length, or any number below it, as the writer of postings takes it: in 7 bits.
+/// Codes a document's length in 7 bits, for PostingsWriter. It rounds down. Any lower number may be
+/// given instead, which only makes searches skip less.
 constexpr std::uint8_t length_code(std::uint64_t terms) {
   return rough(std::min<std::uint64_t>(terms, 1U << 14U));
 }
@@ -51,12 +52,12 @@ constexpr std::uint8_t length_code(std::uint64_t terms) {
 /// Bounds the BM25 scores of some postings, whatever k1 and b are.
 struct Peak {
   static constexpr std::uint8_t kAnyCount = 255;
-  /// `sparsity` counts in parts of a term.
+  /// `sparsity` is in eighths of a term.
   static constexpr std::uint64_t kParts = 8;
 
   /// No count is higher, unless this is kAnyCount.
   std::uint8_t count = 0;
-  /// No document has fewer terms for each occurrence. It is in rough() form.
+  /// A lower bound of each document's length divided by its count, times kParts, in rough() form.
   std::uint8_t sparsity = 255;
 
   void add(Peak other) {

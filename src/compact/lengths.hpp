@@ -18,8 +18,8 @@ class Lengths {
     prepare(document);
     return data()[document & mask_];
   }
-  /// Those of the shelf from `first`, by place. Only those of `places` need be set. It must be able
-  /// to hold a shelf.
+  /// Returns the lengths of the shelf that starts at `first`, indexed by Place. Only those of
+  /// `places` are sure to be set. `most` must be at least a shelf's size.
   const float* of_shelf(DocumentNumber first, std::span<const Place> places) {
     if (missing_ > 0) {
       for (const Place place : places) prepare(first + place);
@@ -27,7 +27,7 @@ class Lengths {
     return data() + (first & mask_);
   }
 
-  /// How often it has gone to the document table.
+  /// How many times it has read from the document table.
   [[nodiscard]] std::uint64_t reads() const { return reads_; }
 
  private:

@@ -8,7 +8,8 @@ namespace mrmpi::compact {
 
 namespace {
 
-/// Wide numbers are slower to read, so they must save this many bits: once, and for each.
+/// Numbers that exceed a pack's width are slower to read. So a narrower width must save this many
+/// bits for the pack, and this many more for each such number.
 constexpr std::size_t kWidePenalty = 48;
 constexpr std::size_t kEachWidePenalty = 2;
 
@@ -94,7 +95,7 @@ void Pack::unpack(Numbers& out, std::uint32_t addend) const {
 }
 
 void Pack::unpack_rising(Numbers& out, std::uint32_t first, std::uint32_t limit) const {
-  // Then no sum can wrap, so the last is the largest.
+  // With gaps this small no sum can wrap, so only the last needs to be compared with `limit`.
   require(width_ + extra_ <= 24 && wide_count_ <= size_);
   unpack(out, 1);
   sum_up(out.data(), size_, first - 1);

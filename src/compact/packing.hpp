@@ -22,7 +22,7 @@ void pack_numbers(std::span<const std::uint32_t> numbers, PaddedString& out);
 class Pack {
  public:
   Pack() = default;
-  /// Moves `in` past it.
+  /// Locates a pack of `size` numbers at the front of `in`, and moves `in` past it.
   Pack(ByteReader& in, std::size_t size) : size_(size), width_(in.fixed<std::uint8_t>()) {
     const bool has_wide = width_ >= kHasWide;
     width_ %= kHasWide;
@@ -41,7 +41,7 @@ class Pack {
   /// Throws unless all are below `limit`, which is at most 2^24.
   void unpack_rising(Numbers& out, std::uint32_t first, std::uint32_t limit) const;
 
-  /// Whether operator[] can be used.
+  /// Whether all numbers fit the pack's width. Only then can operator[] be used.
   [[nodiscard]] bool is_even() const { return wide_count_ == 0; }
   std::uint32_t operator[](std::size_t i) const { return bits_at(bits_, i, width_); }
 
@@ -61,7 +61,7 @@ class Pack {
   const char* places_ = nullptr;
 };
 
-/// Stands before a bitmap, where there could be a pack. No pack starts so.
+/// The first byte of a block whose documents are a bitmap, and not a pack. No pack starts with it.
 inline constexpr std::uint8_t kBitmapMark = 128;
 inline constexpr std::size_t kMostBitmapBits = 16 * kBlock;
 

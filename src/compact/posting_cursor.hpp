@@ -35,12 +35,12 @@ class PostingCursor {
     return !at_end();
   }
 
-  /// The block's. Seven more copies of the last follow them.
+  /// The block's documents. At least seven copies of the last one follow them in memory.
   std::span<const Place> documents() {
     if ((decoded_ & kDocuments) == 0) decode_documents();
     return {documents_.data(), block().documents};
   }
-  /// How often the term occurs in each of them.
+  /// How often the term occurs in each of documents().
   const std::uint32_t* counts() {
     if ((decoded_ & kCounts) == 0) decode_counts();
     return counts_.data();
@@ -62,9 +62,10 @@ class PostingCursor {
   /// Moves through `documents`, which rise, and writes the term's count in each.
   void count_in(std::span<const Place> documents, std::uint32_t* counts);
 
-  /// Starts on the positions of the block's document i. In one block, i must rise.
+  /// Makes next_position() read the positions of documents()[i]. Within a block, i must rise from
+  /// call to call.
   void start_positions(std::size_t i);
-  /// Call it up to count(i) times.
+  /// Returns the document's next position. Call it up to count(i) times.
   std::uint32_t next_position() {
     if (next_gap_ >= gaps_end_) load_gaps();
     const std::size_t i = next_gap_++ % kBlock;
@@ -78,7 +79,7 @@ class PostingCursor {
   /// What has been done with the block.
   enum Decoded : unsigned { kParsed = 1, kDocuments = 2, kCounts = 4, kPositions = 8 };
 
-  /// The first of the lasts from `from` on that reaches `document`.
+  /// Searches the blocks' last documents, from `from` on, for the first that is `document` or more.
   [[nodiscard]] const Place* skip(const Place* from, Place document) const;
   void parse();
   void decode_documents();
@@ -133,7 +134,7 @@ class PostingCursor {
   std::uint64_t next_gap_ = 0;
   Pack gap_pack_;
   std::uint32_t after_position_ = 0;
-  /// The documents before this one have `summed_gaps_`.
+  /// The block's first `summed_documents_` documents have `summed_gaps_` positions in all.
   std::size_t summed_documents_ = 0;
   std::uint64_t summed_gaps_ = 0;
 

@@ -10,7 +10,8 @@
 
 namespace mrmpi::compact {
 
-/// What an entry of a part says without its bodies being read. It lasts as long as the table.
+/// Some of a term's postings: an entry of a part, with its head decoded and its bodies unread. The
+/// table must outlive it.
 struct Chunk {
   /// Throws unless all its documents are on one shelf, and numbered below `index_size`.
   Chunk(const Entry& entry, Layout layout, DocumentNumber index_size);
@@ -26,15 +27,15 @@ struct Chunk {
 /// A document's number, counted from the start of its shelf.
 using Place = std::uint32_t;
 
-/// Where the blocks of some chunks are, which are of one term and one shelf.
+/// Locates the blocks in one term's chunks on one shelf. A PostingCursor decodes them.
 class PostingList {
  public:
   struct Block {
     const char* bytes;
     std::uint32_t size;
-    /// Where its documents count from.
+    /// The Place that the block's documents are counted from.
     Place start;
-    /// Within its chunk's.
+    /// Where the block's positions start, within those of its chunk.
     std::uint32_t position_offset;
     std::uint32_t chunk;
     std::uint16_t documents;
@@ -51,7 +52,7 @@ class PostingList {
 
   [[nodiscard]] std::uint64_t documents() const { return documents_; }
   [[nodiscard]] Peak peak() const { return peak_; }
-  /// From the block's positions to the end of its chunk's.
+  /// Returns a reader from the block's first position to the end of its chunk's positions.
   [[nodiscard]] ByteReader positions(const Block& block) const;
 
  private:

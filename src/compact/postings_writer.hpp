@@ -73,7 +73,7 @@ class PostingsWriter {
   Numbers counts_{};
   Numbers lengths_{};
   Numbers gaps_{};
-  /// Where its documents count from.
+  /// The number that the block's documents are counted from.
   std::uint32_t block_start_ = 0;
   std::uint64_t block_position_bytes_ = 0;
 
@@ -85,7 +85,8 @@ class PostingsWriter {
   enum Skip : std::uint8_t { kSpan, kSize, kPositionSize, kCount, kSparsity, kSkips };
   std::array<Numbers, kSkips> skips_{};
   PaddedString blocks_;
-  /// The end of the chunk's `position_bytes_`. The table has the rest already.
+  /// The chunk's positions that haven't gone to the table yet. `position_bytes_` counts all of
+  /// them.
   PaddedString positions_;
   std::uint64_t position_bytes_ = 0;
   PaddedString scratch_;

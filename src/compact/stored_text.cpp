@@ -9,7 +9,7 @@ namespace mrmpi::compact {
 
 namespace {
 
-/// Of its text, and a byte for each stretch.
+/// The most that a sheet holds: its text, and one byte for each stretch.
 constexpr std::size_t kSheetBytes = 64 * kKiB;
 constexpr int kLevel = 1;
 
@@ -63,7 +63,7 @@ class StoredText final : public Stream {
   DocumentNumber document_;
   std::shared_ptr<std::vector<std::uint64_t>> field_starts_;
   PaddedString sheet_;
-  /// What the last sheet has of the document, and where that starts in it.
+  /// The document's text from the last sheet read, and the offset of that in the document.
   std::string text_;
   std::uint64_t offset_ = 0;
   std::size_t taken_ = 0;

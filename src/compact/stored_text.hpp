@@ -15,7 +15,7 @@ struct ZSTD_CCtx_s;
 
 namespace mrmpi::compact {
 
-/// What begins with a stretch of text.
+/// Whether a stretch of a sheet's text continues the one before, or starts a field or a document.
 enum class TextStart : std::uint8_t { nothing, field, document };
 
 /// Fills one sheet at a time. Its bytes don't depend on how the text was divided among calls.
@@ -53,7 +53,8 @@ struct Sheet {
 /// A document's text, with a line feed between two fields.
 struct DocumentText {
   std::unique_ptr<Stream> text;
-  /// The offsets at which fields after the first start. Each is added before it has been read.
+  /// The offsets at which fields after the first start. The list may grow as `text` is read, but
+  /// has each offset before `text` returns the byte there.
   std::shared_ptr<std::vector<std::uint64_t>> field_starts =
       std::make_shared<std::vector<std::uint64_t>>();
 };

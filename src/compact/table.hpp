@@ -29,7 +29,7 @@ class Table {
     const Entry& operator*() const { return entry_; }
     const Entry* operator->() const { return &entry_; }
     void advance();
-    /// The entry's, for Table::at. Addresses rise with the keys.
+    /// The entry's address, for Table::at. Addresses rise with the keys.
     [[nodiscard]] std::uint64_t address() const { return address_; }
 
    private:
@@ -47,8 +47,8 @@ class Table {
   /// On the first entry whose key isn't less than `key`.
   [[nodiscard]] Cursor from(std::string_view key) const;
   [[nodiscard]] Cursor at(std::uint64_t address) const;
-  /// The entries that a range of the table's bytes stands for. Ranges that tile the table give each
-  /// entry once, and about as much work as they have bytes.
+  /// Returns a cursor over the entries that belong to a range of the table's bytes. Ranges that
+  /// tile the table give each entry once, and about as much work as they have bytes.
   [[nodiscard]] Cursor share(std::uint64_t begin, std::uint64_t end) const;
 
   [[nodiscard]] const Mapping& file() const { return *file_; }
@@ -59,14 +59,14 @@ class Table {
   [[nodiscard]] std::uint64_t page_offset(std::uint64_t page) const {
     return load<std::uint64_t>(offsets_ + 8 * page);
   }
-  /// Without its checksum.
+  /// Verifies a page, and returns a reader of its bytes without the checksum.
   [[nodiscard]] ByteReader page(std::uint64_t number) const;
   /// The number of pages for which `holds(number)`, given that those come first.
   template <class Holds>
   std::uint64_t count_pages(Holds holds) const;
 
   std::shared_ptr<const Mapping> file_;
-  /// All before the offsets.
+  /// The bodies and the pages: all that precedes the pages' offsets.
   PaddedView bytes_;
   const char* offsets_ = nullptr;
   std::uint64_t pages_ = 0;

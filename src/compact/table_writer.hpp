@@ -1,7 +1,8 @@
 #pragma once
 
-// A table is written in two steps, so that ranks can share the first. That gives the bodies and a
-// list of the entries, which are the same bytes however the entries were shared out.
+// A table is written in two steps, so that ranks can share the first. TableWriter writes the bodies
+// and a list of the entries, which are the same bytes however the entries were shared out.
+// complete_table() then turns the list into the rest of the table.
 
 #include <functional>
 

@@ -17,7 +17,8 @@ class TextDocuments {
   TextDocuments(const Result& result, DocumentNumber count, std::pmr::memory_resource& memory);
   static std::uint64_t memory_bytes(const Result& result, DocumentNumber count);
 
-  /// `likely` is tried first. Throws if no document has the name.
+  /// Returns the document with this name, or throws if there is none. It is quicker if that is
+  /// `likely`.
   [[nodiscard]] DocumentNumber find(std::string_view escaped_name, DocumentNumber likely) const;
   [[nodiscard]] std::uint8_t length_code_of(DocumentNumber document) const {
     return length_codes_[document];
@@ -40,7 +41,7 @@ class TextDocuments {
 
   std::string path_;
   std::pmr::string text_;
-  /// Of each line, and of the end.
+  /// The offset of each line in `text_`, and then the size of that.
   std::pmr::vector<std::uint64_t> starts_;
   std::pmr::vector<std::uint8_t> length_codes_;
   /// A hash table with linear probing: each slot is a document's number plus one, or 0.

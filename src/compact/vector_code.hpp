@@ -31,7 +31,7 @@ std::size_t list_bits(PaddedView bitmap, std::uint32_t first, std::size_t most, 
 void look_up(const std::uint32_t* keys, const std::uint32_t* values,
              std::span<const std::uint32_t> wanted, std::uint32_t* out);
 
-/// Postings that a search may pass over, unless slope × count ≥ least + per_term × length.
+/// A quick test of a posting's score. It passes if slope × count ≥ least + per_term × length.
 struct Sieve {
   float slope = 0;
   float least = 0;
