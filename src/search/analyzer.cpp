@@ -92,7 +92,7 @@ Query Analyzer::words(std::string_view text, Kind kind) {
 /// `piece` has no whitespace.
 Query Analyzer::read_piece(std::string_view piece, Kind kind) {
   std::vector<Term> own = own_.terms_of(with_straight_apostrophes(piece));
-  // Such as -> is no word to a reader, but may be a term.
+  // Punctuation such as -> is no word to a reader, but the index may have it as a term.
   if (read_plain_.terms_of(piece).empty()) return joined_words(kind, std::move(own));
   std::vector<Term> read = read_.terms_of(piece);
   for (Term& term : read) term.as_read = term.spellings[0];
@@ -146,7 +146,7 @@ Query Analyzer::prefix(std::string_view text) {
     throw UsageError(fmt::format(
         "{}* has no word before the *; write the start of one, as in aero*", printable(text, 40)));
   }
-  // The word itself must match, though its stem be shorter.
+  // The prefix must match itself as a whole word, even if that word's stem is shorter.
   const std::vector<Term> whole = (is_read ? read_ : own_).terms_of(text.substr(offset));
   const std::string& stem = whole.empty() ? last.prefix : whole[0].spellings[0];
   if (is_read) {

@@ -19,13 +19,14 @@ class Analyzer {
   /// The rules that the index was built with.
   Analyzer(const TokenRules& rules, bool has_positions);
 
-  /// Its words, joined by `any` or `all`.
+  /// A query for the words of `text`, joined by `kind`, which is `any` or `all`.
   Query words(std::string_view text, Query::Kind kind = Query::Kind::any);
-  /// Its words in a row.
+  /// A query for the words of `text` in a row.
   Query phrase(std::string_view text);
-  /// The same, but one word is that exact term.
+  /// As phrase(), except that a single word matches only that term, and no other spelling.
   Query quoted(std::string_view text);
-  /// The last word is a prefix, and isn't stemmed. Throws UsageError if there is none.
+  /// As words(), except that the last word is a prefix, and isn't stemmed. Throws UsageError if
+  /// there is no word.
   Query prefix(std::string_view text);
 
   /// Calls use(word) for the words that a reader sees in one of the index's terms.
@@ -37,7 +38,7 @@ class Analyzer {
    public:
     explicit Splitter(TokenRules rules) : rules_(std::move(rules)) {}
     void for_each(PaddedView text, const std::function<void(const Word&)>& use);
-    /// Each has its text as its only spelling.
+    /// A Term for each word of `text`, with that word as its only spelling.
     std::vector<Term> terms_of(std::string_view text);
 
    private:
@@ -51,7 +52,8 @@ class Analyzer {
   bool has_spellings_;
   bool has_positions_;
   bool has_stems_;
-  // By the index's rules and by a reader's, each also without stems or stop words.
+  // `own_` cuts text by the index's rules, and `read_` by --tokens unicode --case lower. The plain
+  // ones neither stem nor drop stop words.
   Splitter own_;
   Splitter own_plain_;
   Splitter read_;

@@ -68,12 +68,12 @@ class AnyMatcher final : public Matcher {
     return sum;
   }
 
-  /// No child but the `weak` first ones has a match that counts before this.
+  /// The first place at which any child, other than the first `weak`, may have its next hit.
   [[nodiscard]] Place next_match(std::size_t weak) const {
     return std::ranges::min(std::span(next_).subspan(weak));
   }
 
-  /// Uses `room` for the child's hits.
+  /// Adds the scores of child `i`, from `begin` up to `end`, to the window. Overwrites `room`.
   void add_to_window(std::size_t i, Place begin, Place end, Score floor, Hits& room) {
     if (!window_) window_ = std::make_unique<Window>();
     Matcher& child = *children_[i];

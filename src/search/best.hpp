@@ -27,7 +27,7 @@ class Best {
   /// No hit that scores less can be among the best.
   [[nodiscard]] Score floor() const { return floor_; }
   void add(compact::DocumentNumber shelf, const Hits& hits);
-  /// Best first. Their names last until the next start().
+  /// Returns the best hits, best first. Their names last until the next start().
   std::vector<Ranked> take();
 
  private:
@@ -36,7 +36,8 @@ class Best {
 
   /// Raises the floor, and drops what lies below it.
   void prune();
-  /// The best of the candidates, which are sorted.
+  /// Returns the `top_` best candidates, with ties in the order of names. They must be sorted by
+  /// score.
   std::vector<Ranked> rank_by_name();
 
   std::uint64_t top_ = 1;

@@ -26,7 +26,7 @@ class Bm25 {
         least_(parameters.k1 * (1 - parameters.b)),
         per_term_(mean_length == 0 ? 0 : parameters.k1 * parameters.b / mean_length) {}
 
-  /// Lucene's.
+  /// The inverse document frequency, by Lucene's formula.
   static double idf(std::uint64_t documents, std::uint64_t documents_with_word) {
     const auto with = static_cast<double>(documents_with_word);
     return std::log1p((static_cast<double>(documents) - with + 0.5) / (with + 0.5));
@@ -37,7 +37,7 @@ class Bm25 {
     return most_ * count / (count + least_ + per_term_ * length) + kRounder - kRounder;
   }
 
-  /// Above the score of every posting under the peak.
+  /// An upper bound of the scores of the postings that `peak` describes.
   [[nodiscard]] Score bound(compact::Peak peak) const {
     const double sparsity =
         static_cast<double>(compact::least_of(peak.sparsity)) / compact::Peak::kParts;
@@ -45,7 +45,7 @@ class Bm25 {
     return most_ / (1 + by_count + per_term_ * sparsity) + kSlack;
   }
 
-  /// It passes every posting that scores `floor` or more, and few others.
+  /// Returns a sieve that passes every posting that scores `floor` or more, and few others.
   [[nodiscard]] compact::Sieve sieve(Score floor) const {
     constexpr double kFloatSlack = 1 + 1e-5;
     const double wanted = std::max(floor - kSlack, 0.0);

@@ -14,7 +14,8 @@ struct MatchingLine {
   std::string text;
 };
 
-// `found` came from the same text. `name` is for messages.
+// In both functions, `found` must be what OccurrenceFinder found in the same text, and `name` is
+// for messages.
 
 /// The lines that hold some of an occurrence.
 std::vector<MatchingLine> lines_with(std::span<const Occurrence> found, Stream& text,

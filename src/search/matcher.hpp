@@ -39,15 +39,16 @@ struct Hits {
   std::array<Score, kMost> scores;
 };
 
-/// Each call must be about later documents than all calls before it.
+/// Finds and scores the documents that match a part of a query. It only moves forward: each call
+/// must be about later documents than all calls before it.
 class Matcher {
  public:
   Matcher(Score most, std::uint64_t documents) : bound(most), cost(documents) {}
   virtual ~Matcher() = default;
 
-  /// Sets `hits` to the first matches from `begin` up to `end`. It may leave out those that score
-  /// less than `floor`. Returns where to go on, which is past `end` if it knows of no match until
-  /// there.
+  /// Sets `hits` to the first matches from `begin` up to `end`, and may leave out those that score
+  /// less than `floor`. Returns the `begin` for the next call, which may be past `end`, or kNoPlace
+  /// if no match is left.
   virtual Place collect(Place begin, Place end, Score floor, Hits& hits) = 0;
   /// Writes the score of each of `documents`, or kNoMatch.
   virtual void score(std::span<const Place> documents, Score* scores) = 0;
@@ -65,7 +66,7 @@ struct Shelf {
   Place size;
   compact::Lengths& lengths;
 
-  /// By place. Only those of `documents` need be set.
+  /// Returns the shelf's lengths, indexed by Place. Only those of `documents` are sure to be set.
   [[nodiscard]] const float* lengths_of(std::span<const Place> documents) const {
     return lengths.of_shelf(first, documents);
   }
@@ -88,7 +89,7 @@ std::unique_ptr<Matcher> match_phrase(const Shelf& shelf, std::vector<PhraseWord
 std::unique_ptr<Matcher> match_any(Matchers children);
 
 struct Clauses {
-  /// With none, every document of the shelf matches them.
+  /// A match must match all of these. If there are none, every document of the shelf does.
   Matchers required;
   /// They only add to the score.
   Matchers optional;

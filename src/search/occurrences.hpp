@@ -23,7 +23,7 @@ class OccurrenceFinder {
   /// The query has been through Spellings::find, and must outlive it. `rules` are the index's.
   OccurrenceFinder(const Query& query, const TokenRules& rules);
 
-  /// In order, and each once. `name` is for messages.
+  /// Returns the occurrences in `text`, in order and each once. `name` is for messages.
   std::vector<Occurrence> find(compact::DocumentText text, std::string_view name);
 
  private:
@@ -32,7 +32,7 @@ class OccurrenceFinder {
     const Query* leaf;
     std::size_t index;
   };
-  /// A leaf whose words have matched up to one that must stand at a position.
+  /// A partly matched phrase: the word that it needs next, and the offset at which it began.
   struct Start {
     Slot next;
     std::uint64_t begin;
@@ -40,13 +40,14 @@ class OccurrenceFinder {
 
   void add_leaves(const Query& query);
   void see(std::string_view term, std::uint64_t position, Occurrence word);
-  /// The slot has matched the word at `position`, and the leaf began at `so_far.begin`.
+  /// Call it when `slot` has matched the word at `position`. Records `so_far` if that was the
+  /// leaf's last word, and otherwise waits for the next.
   void go_on(Slot slot, std::uint64_t position, Occurrence so_far);
 
   Tokenizer tokenizer_;
   std::multimap<std::string_view, Slot> by_spelling_;
   std::vector<Slot> prefixes_;
-  /// By that position.
+  /// The partly matched phrases, by the position at which their next word must stand.
   std::multimap<std::uint64_t, Start> starts_;
   std::vector<Occurrence> found_;
 };

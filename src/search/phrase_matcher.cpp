@@ -71,7 +71,8 @@ class PhraseMatcher final : public Matcher {
     return least;
   }
 
-  /// The first word stands on the document. It may give kNoMatch for a score below `floor`.
+  /// Returns the phrase's score in `document`, on which words_[0] must stand. It may return
+  /// kNoMatch for a score below `floor`.
   Score score_from_lead(Place document, float length, Score floor) {
     const std::span<Cursor> others = std::span(words_).subspan(1);
     for (Cursor& word : others) {

@@ -12,12 +12,12 @@ inline constexpr std::size_t kMostQueryDepth = 64;
 
 /// A word of a query. It stands for all of the index's terms that it matches, as if they were one.
 struct Term {
-  /// It matches these terms,
+  /// The index's terms that it matches.
   std::vector<std::string> spellings{};
-  /// and those that start so, unless this is empty. None of the spellings does.
+  /// Unless empty, it also matches the terms with this prefix. None of `spellings` has the prefix.
   std::string prefix{};
-  /// If set, Spellings::find must first add the terms in which a reader sees this word, or one with
-  /// the prefix.
+  /// The word as a reader sees it, if the index may spell it in other ways: `whale` for `Whale,`.
+  /// Spellings::find clears it, and adds those spellings and those of words with `prefix`.
   std::string as_read{};
   /// How many words precede it in its phrase, stop words included.
   std::uint32_t position = 0;
@@ -25,15 +25,15 @@ struct Term {
 
 struct Query {
   enum class Kind : std::uint8_t {
-    /// One of `terms`.
+    /// Has one entry in `terms`.
     word,
-    /// Two or more.
+    /// Has two or more `terms`.
     phrase,
     any,
     all,
-    /// One of `children`.
+    /// Has one child.
     negation,
-    /// One of `children`. It stands only below `all`, where it adds to the score.
+    /// Has one child. It stands only below `all`, where it adds to the score.
     optional,
   };
 
@@ -42,7 +42,8 @@ struct Query {
   std::vector<Query> children{};
 
   [[nodiscard]] bool is_leaf() const { return !terms.empty(); }
-  /// As when all its words are stop words. No query has such a child.
+  /// Whether nothing is left of it, as when all its words are stop words. An empty query is never
+  /// another's child.
   [[nodiscard]] bool is_empty() const { return kind == Kind::any && children.empty(); }
 };
 

@@ -45,7 +45,7 @@ class Lexer {
   std::size_t at_ = 0;
   Symbol symbol_ = Symbol::end;
   std::string text_;
-  /// The same, as refuse_foreign_syntax() takes it.
+  /// `text_`, with a space in place of each character that was escaped.
   std::string bare_;
 };
 

@@ -13,7 +13,7 @@ using Kind = Query::Kind;
 
 namespace {
 
-/// Words are forgotten between two queries once they hold this much.
+/// The cache of words' postings is cleared between two queries once it holds this much.
 constexpr std::uint64_t kKeptWordBytes = 128 * kMiB;
 constexpr std::uint64_t kMostWordBytes = 2 * kGiB;
 /// How many of a query's words get a pass of their own.

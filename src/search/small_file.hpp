@@ -22,8 +22,8 @@ class SmallFile {
   /// The records from `start`, which lies in text().
   [[nodiscard]] std::vector<PaddedView> records(Framer& framer, const char* start) const;
 
-  /// Calls use(record) for each, which lie in text(). It refuses one that isn't UTF-8, and adds the
-  /// file and line to any Error.
+  /// Calls use(record) for each of `records`, which must lie in text(). It refuses one that isn't
+  /// UTF-8, and adds the file and line to any Error.
   void read(const std::vector<PaddedView>& records,
             const std::function<void(PaddedView)>& use) const;
   [[nodiscard]] std::size_t line_of(PaddedView record) const;

@@ -14,18 +14,19 @@ namespace mrmpi::search {
 /// the file once.
 class SourceRecords {
  public:
-  /// Opens the file's text. The stream before it is gone by then.
+  /// Opens the file's text from its start. The stream from the last call is destroyed first.
   using Open = std::function<std::unique_ptr<Stream>()>;
 
   SourceRecords(const compact::SourceFile& source, const std::string& path, Open open);
 
-  /// Valid until the next call. It has no fields if no document starts there.
+  /// Returns the document at `place`, valid until the next call. It has no fields if none starts
+  /// there.
   const Document& read(std::uint64_t place);
 
  private:
-  /// Has `text_` start at the offset.
+  /// Makes `text_` start at this offset of the file. Going back opens the file again.
   void seek(std::uint64_t offset);
-  /// False if the file ends before `text_` has that size.
+  /// Reads until `text_` has `size` bytes. Returns false if the file ends first.
   bool fill(std::size_t size);
   PaddedView record_at(std::uint64_t place);
 

@@ -20,7 +20,7 @@ void write_spellings(compact::Index& index, Analyzer& analyzer, ScratchMemory& s
                      compact::EntrySink& entries) {
   struct Terms {
     std::pmr::string steps;
-    /// Plus one.
+    /// The number of the last term listed. Numbers count from 1.
     std::uint64_t last = 0;
   };
   std::pmr::monotonic_buffer_resource memory(&scratch);

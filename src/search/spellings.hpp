@@ -7,14 +7,14 @@
 
 namespace mrmpi::search {
 
-/// Knows in which of an index's terms a reader sees a word. That is a table, which is derived from
-/// the index when it is first needed, through files in `scratch`.
+/// Finds the terms of an index in which a reader sees a word, such as `Whale` and `whale,` for
+/// whale. Its table is derived from the index on first use, with temporary files in `scratch`.
 class Spellings {
  public:
   Spellings(compact::Index& index, Analyzer& analyzer, std::filesystem::path scratch)
       : index_(index), analyzer_(analyzer), scratch_(std::move(scratch)) {}
 
-  /// Gives each Term that is `as_read` its spellings.
+  /// Fills in the spellings of each Term of `query` that has `as_read`. Call it before ranking.
   void find(Query& query);
 
  private:

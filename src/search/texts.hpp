@@ -17,8 +17,8 @@ class Texts {
   /// `root` is where the sources are; empty for where they were.
   Texts(compact::Index& index, const std::string& root);
 
-  /// Throws if the document's file has gone or changed. The text must be gone before the next call.
-  /// It is quickest for documents in the order of their numbers.
+  /// Returns the document's text, which the caller must destroy before the next call. Throws if its
+  /// file has gone or changed. It is quickest for documents in the order of their numbers.
   compact::DocumentText open(compact::DocumentNumber document);
 
  private:
@@ -28,10 +28,10 @@ class Texts {
 
   compact::Index& index_;
   std::filesystem::path root_;
-  /// For files in this encoding.
+  /// `sources_` opens files as `encoding_`.
   std::unique_ptr<Reopener> sources_;
   std::string encoding_;
-  /// Of the file with this number.
+  /// `records_` reads the SourceFile with the number `records_file_`.
   std::unique_ptr<SourceRecords> records_;
   std::uint64_t records_file_ = 0;
 };

@@ -8,7 +8,8 @@
 
 namespace mrmpi::search {
 
-/// Each reaches to the next. There are none unless the text starts with a tag.
+/// Cuts `text` into topics, each of which reaches to the next. Returns none unless the text starts
+/// with a tag.
 std::vector<PaddedView> find_topics(PaddedView text);
 
 /// The text is the title or query, or else the description. Throws if it lacks that or a number.

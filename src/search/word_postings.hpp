@@ -11,17 +11,19 @@ namespace mrmpi::search {
 /// The postings of a query's word, which may stand for several of the index's terms.
 class WordPostings {
  public:
-  /// The chunks of all its terms, in any order. Those of several terms are merged in memory, with
-  /// positions only if it `needs_positions`. Throws if that takes over `most_bytes`.
+  /// `chunks` are those of all the word's terms, in any order. Unless they already follow one
+  /// another, they are merged in memory, with positions only if `needs_positions`. Throws if that
+  /// takes over `most_bytes`.
   WordPostings(std::vector<compact::Chunk> chunks, compact::Layout layout, bool needs_positions,
                std::uint64_t most_bytes);
   WordPostings(const WordPostings&) = delete;
   WordPostings& operator=(const WordPostings&) = delete;
 
   [[nodiscard]] std::uint64_t documents() const { return documents_; }
-  /// What it holds now.
+  /// The memory that it holds now, which on_shelf() changes.
   [[nodiscard]] std::uint64_t memory_bytes() const;
-  /// Those on the shelf that starts at `first`. The list must not outlive this.
+  /// Returns the postings on the shelf that starts at `first`. The list must not outlive this
+  /// object.
   SharedList on_shelf(compact::DocumentNumber first);
 
  private:

@@ -22,9 +22,10 @@ void print_text(TextBuffer& out, const Ranked& match, const Lines& lines);
 void print_json(TextBuffer& out, const Ranked& match, const Lines& lines);
 /// A query's lines of a TREC run.
 void print_run(TextBuffer& out, std::string_view query_id, std::span<const Ranked> matches);
-/// What trec_eval would read from that line. A judgment may have the name as it is, or as printed.
+/// Returns what trec_eval would read from the match's line of a run, with its grade. `grades` may
+/// have the name as it is, or as printed.
 RunLine as_run_line(const Ranked& match, const Grades& grades);
-/// Their means, as trec_eval prints them. The run had `top` documents for each query.
+/// Prints the measures' means as trec_eval does. The run had up to `top` documents for each query.
 void print_measures(TextBuffer& out, const Measures& measures, std::uint64_t top);
 
 }  // namespace mrmpi::search

@@ -10,10 +10,10 @@ namespace mrmpi::search {
 
 /// What the command line of `search` says.
 struct SearchOptions {
-  /// Bound to the members.
+  /// Returns the options, bound to the members.
   Options declare();
-  /// Call it once they have their values. It fills in the defaults, and throws UsageError if they
-  /// don't go together.
+  /// Call it after parsing. Fills in the defaults, and throws UsageError if the options and
+  /// operands don't go together.
   void settle(const Arguments& operands);
 
   std::uint64_t top = 0;

@@ -12,11 +12,11 @@ namespace mrmpi {
 /// as \xNN, so that no document can give the terminal commands.
 class StandardOutput final : public ByteSink {
  public:
-  /// Has them shown so anywhere, for output that is meant to be read.
+  /// Shows control characters as \xNN even in a file or a pipe, for output that people will read.
   void always_show_controls() { shows_controls_ = true; }
 
   void write(std::string_view bytes) override;
-  /// NFS reports a full disk only now.
+  /// Writes what is held back and closes stdout, since NFS may report a full disk only then.
   void finish() override;
 
  private:

@@ -32,7 +32,7 @@ class Tool {
             .help = "Where the indexed files are now",
             .value_name = "DIR"};
   }
-  /// Ends a tool that has named `count` documents whose text it couldn't read.
+  /// Throws the final Error of a tool that couldn't read the text of `count` documents.
   [[noreturn]] static void fail_for_texts(std::uint64_t count) {
     throw Error("the text of " + std::to_string(count) +
                 " of the documents is not shown; if their files have moved give --sources DIR, and "
