@@ -12,14 +12,14 @@ namespace mrmpi {
 
 /// A subcommand's command line.
 struct Syntax {
-  /// "mrmpi" and "wordcount"
+  /// Such as "mrmpi" and "wordcount".
   std::string program;
   std::string command;
   std::string summary;
-  /// "INPUT... OUTPUT"
+  /// Such as "INPUT... OUTPUT".
   std::string operands;
-  /// Under their headings in --help. Options of one group that share a name all get its value, and
-  /// hide any of that name in a later group.
+  /// The options, under their headings in --help. Options of one group that share a name all get
+  /// its value, and hide any of that name in a later group.
   std::vector<std::pair<std::string, Options>> groups;
   /// If set, it owns the variables that the options are bound to.
   std::shared_ptr<const void> owner{};
@@ -29,7 +29,7 @@ struct Parsed {
   Arguments operands;
   /// The text to print, if --help was given.
   std::optional<std::string> help;
-  /// By the name of an option of the first group: the values that it was given.
+  /// The values that each option of the first group was given, by its name.
   std::map<std::string, Arguments> given{};
 };
 

@@ -50,7 +50,8 @@ class Hdf5File {
   [[nodiscard]] hid_t root() const { return file_; }
   [[nodiscard]] const std::string& path() const { return plain_.path(); }
 
-  /// Pass the result of each HDF5 call straight to one of these.
+  /// Throws if an HDF5 call has failed. Pass each call's result straight to check() or own(), since
+  /// the next call clears HDF5's error stack.
   template <class Status>
   Status check(Status status) const {
     if (status < 0) fail();
@@ -61,7 +62,7 @@ class Hdf5File {
   void close(Handle& handle) const { check(H5Idec_ref(handle.release())); }
 
   [[nodiscard]] Handle add_group(const char* name) const;
-  /// An attribute with one string, or else with a list of them.
+  /// Gives `object` an attribute: a string if `texts` has one, and otherwise a list of strings.
   void describe(hid_t object, const std::string& name, const std::vector<std::string>& texts) const;
   /// Reads `count` elements of `dataset` from `first` on, and verifies their chunks' checksums.
   void read(hid_t dataset, Element element, hsize_t first, hsize_t count, char* into) const;

@@ -2,7 +2,7 @@
 
 #include "result/hdf5.hpp"
 
-// What the module offers. See Hdf5.
+// The functions behind the struct Hdf5, whose comments describe them.
 
 namespace mrmpi {
 

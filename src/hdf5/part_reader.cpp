@@ -6,7 +6,7 @@ namespace mrmpi {
 
 namespace {
 
-/// The members close in the order that HDF5 needs.
+/// Keeps a file open for its dataset. `file` must come first, so that it is closed last.
 struct OpenDataset {
   std::shared_ptr<const Hdf5File> file;
   Handle dataset;

@@ -16,7 +16,8 @@ bool all_fit_32_bits(const char* numbers, std::size_t count) {
   return bits >> 32U == 0;
 }
 
-/// In place, by rows that the compiler can see don't overlap. The last row may pass `count`.
+/// Narrows 64-bit numbers in place, eight at a time so that the compiler can use vectors. It may
+/// touch up to seven numbers past `count`.
 void narrow_to_32_bits(char* numbers, std::size_t count) {
   std::array<std::uint32_t, 8> row{};
   for (std::size_t i = 0; i < count; i += row.size()) {

@@ -26,7 +26,7 @@ inline std::string block_index_name(const std::filesystem::path& name) {
   return "_meta/" + name.filename().string() + ".blocks";
 }
 
-/// The size of the entries for a slice of a text file.
+/// How many bytes of block index a slice of `text_bytes` needs.
 constexpr std::uint64_t block_index_bytes(std::uint64_t text_bytes) {
   return (text_bytes + BlockEntry::kMostBytes - 1) / BlockEntry::kMostBytes * sizeof(BlockEntry);
 }

@@ -53,7 +53,8 @@ void write_manifest(const std::filesystem::path& result, const Manifest& manifes
   json["counters"] = signed_counters(all);
   for (const auto& [name, value] : manifest.properties)
     json["properties"][name] = from_bytes(value);
-  // A reader sums what it has parsed, in which stray bytes of a name have been replaced.
+  // The checksum must be of the text as a reader will parse it, in which any bytes that aren't
+  // UTF-8 have been replaced.
   json = Json::parse(text_of(std::exchange(json, {})));
   json["checksum"] = checksum(text_of(json));
   write_file(result / Manifest::kName, text_of(json));

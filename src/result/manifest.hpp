@@ -15,7 +15,8 @@ namespace mrmpi {
 inline constexpr const char* kSuccessFile = "_SUCCESS";
 inline constexpr const char* kMetaFolder = "_meta";
 inline constexpr const char* kReportFile = "_meta/report.json";
-/// What `search` may add to an index, each first under a draft's name. The manifest lists none.
+/// Files that `search` may add to an index. Each is first written with kDraftExtension. The
+/// manifest doesn't list them.
 inline constexpr const char* kConvertedFile = "_meta/search-postings.idx";
 inline constexpr const char* kSpellingsFile = "_meta/search-spellings.idx";
 inline constexpr std::array kDerivedFiles = {kConvertedFile, kSpellingsFile};

@@ -77,7 +77,7 @@ class PostingWriter {
   PaddedView name_;
 };
 
-/// Calls use.operator()<postings>().
+/// Calls use.operator()<postings>(), to turn the value into a template argument.
 template <class Use>
 void with_constant(Postings postings, Use use) {
   switch (postings) {

@@ -42,7 +42,8 @@ inline constexpr const char* kTermsColumn = "terms";
 inline constexpr const char* kTermStartsColumn = "term_starts";
 inline constexpr const char* kDocumentsColumn = "documents";
 inline constexpr const char* kNamesColumn = "names";
-/// A posting's row is among the last names that, with 8 bytes more for each, take this much.
+/// How far back in the column of names a posting may point, counting each name's size plus 8. A
+/// reader that caches this much never reads a name twice.
 inline constexpr std::uint64_t kRecentNameBytes = 192 * kMiB;
 
 /// The kind that a result's "postings" property names, if any.

@@ -32,7 +32,7 @@ class StoredArray {
   T at(std::uint64_t index) {
     return load<T>(rest_of_chunk(index * sizeof(T)).data());
   }
-  /// It lasts until the next read.
+  /// Returns the bytes from `offset` to the end of their chunk, valid until the next read.
   PaddedView rest_of_chunk(std::uint64_t offset) {
     if (offset >= size_bytes_) fail();
     const std::uint64_t number = offset / kChunkBytes;
