@@ -23,10 +23,7 @@ Table::Table(std::shared_ptr<const Mapping> file, std::string_view bytes) : file
       footer.crc != checksum(end.substr(0, offsetof(Footer, crc)))) {
     fail(end);
   }
-  if (footer.version > Footer::kVersion) {
-    throw Error(
-        fmt::format("{} is from a later mrmpi; upgrade to read it", printable(file_->path())));
-  }
+  if (footer.version > Footer::kVersion) fail_later_version(file_->path());
   pages_ = footer.pages;
   if (pages_ >= (bytes.size() - end.size()) / 8) fail(end);
   bytes_ = {bytes.data(), bytes.size() - end.size() - 8 * (pages_ + 1)};

@@ -88,9 +88,7 @@ void Hdf5File::open(hid_t access) {
   if (H5Sget_simple_extent_npoints(own(H5Aget_space(attribute))) != 1) fail();
   std::uint64_t version = 0;
   check(H5Aread(attribute, H5T_NATIVE_UINT64, &version));
-  if (version > kHdf5FormatVersion) {
-    throw Error(fmt::format("{} is from a later mrmpi; upgrade to read it", printable(path())));
-  }
+  if (version > kHdf5FormatVersion) fail_later_version(path());
 }
 
 Handle Hdf5File::add_group(const char* name) const {

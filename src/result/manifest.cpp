@@ -73,9 +73,7 @@ Manifest read_manifest(const std::filesystem::path& result) {
       json["checksums"] = Json::object();
       json["steps"] = {{{"name", json.at("job")}, {"counters", json.at("counters")}}};
     }
-    if (version > Manifest::kFormatVersion) {
-      throw Error(fmt::format("{} is from a later mrmpi; upgrade to read it", printable(path)));
-    }
+    if (version > Manifest::kFormatVersion) fail_later_version(path);
     Manifest manifest;
     json.at("job").get_to(manifest.job);
     json.at("parts").get_to(manifest.parts);
@@ -98,6 +96,10 @@ void fail_damaged_result(std::string_view path, std::string_view fault) {
       std::ranges::any_of(kDerivedFiles, [&](auto name) { return path.ends_with(name); });
   throw Error(fmt::format("{} is damaged ({}); {}", printable(path), fault,
                           is_derived ? "delete it, and it is made again" : kResultCure));
+}
+
+void fail_later_version(std::string_view path) {
+  throw Error(fmt::format("{} is from a later mrmpi; upgrade to read it", printable(path)));
 }
 
 }  // namespace mrmpi

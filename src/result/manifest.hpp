@@ -56,4 +56,7 @@ inline constexpr std::string_view kResultCure =
 /// Throws an Error for a file of a result: "PATH is damaged (FAULT); ...".
 [[noreturn]] void fail_damaged_result(std::string_view path, std::string_view fault);
 
+/// Throws an Error for a file of a result whose format is newer than this program's.
+[[noreturn]] void fail_later_version(std::string_view path);
+
 }  // namespace mrmpi
