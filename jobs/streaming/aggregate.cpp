@@ -77,6 +77,19 @@ class StartStep final : public Step {
   PaddedString partial_;
 };
 
+/// Formats a number as Java's Double.toString does.
+std::string java_double(double number) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  const bool is_plain = number == 0 || (std::abs(number) >= 1e-3 && std::abs(number) < 1e7);
+  std::array<char, 32> bytes{};
+  const auto form = is_plain ? std::chars_format::fixed : std::chars_format::scientific;
+  const Strings pieces =
+      split_at({bytes.data(), std::to_chars(bytes.begin(), bytes.end(), number, form).ptr}, "e");
+  return fmt::format("{}{}{}", pieces[0], pieces[0].find('.') == std::string::npos ? ".0" : "",
+                     is_plain ? "" : fmt::format("E{}", std::stoi(pieces[1])));
+}
+
 /// For each count, how many items have it.
 using Histogram = std::map<std::int64_t, std::uint64_t>;
 
@@ -171,18 +184,6 @@ void add_aggregate(std::string& total, std::string_view more) {
     default:  // Unsigned, to wrap as Java's long does.
       return store(number, load<std::uint64_t>(number) + number_in<std::uint64_t>(more));
   }
-}
-
-std::string java_double(double number) {
-  if (std::isnan(number)) return "NaN";
-  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
-  const bool is_plain = number == 0 || (std::abs(number) >= 1e-3 && std::abs(number) < 1e7);
-  std::array<char, 32> bytes{};
-  const auto form = is_plain ? std::chars_format::fixed : std::chars_format::scientific;
-  const Strings pieces =
-      split_at({bytes.data(), std::to_chars(bytes.begin(), bytes.end(), number, form).ptr}, "e");
-  return fmt::format("{}{}{}", pieces[0], pieces[0].find('.') == std::string::npos ? ".0" : "",
-                     is_plain ? "" : fmt::format("E{}", std::stoi(pieces[1])));
 }
 
 }  // namespace mrmpi::streaming

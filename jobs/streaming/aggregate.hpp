@@ -19,7 +19,4 @@ inline PaddedView aggregate_name(PaddedView key) { return key.substr(0, key.find
 /// Returns a step that takes those pairs in key order, and passes each ID and its result to `next`.
 Steps finish_aggregates(Steps next);
 
-/// As Java's Double.toString.
-std::string java_double(double number);
-
 }  // namespace mrmpi::streaming
