@@ -203,13 +203,6 @@ bool MapBuffer::are_clean_utf8(std::span<const KeyCell> cells) {
 }
 
 void MapBuffer::write_run() {
-  if (dense_ && !dense_->empty()) {
-    RunWriter writer(format_, runs_);
-    writer.start_partition(partitions_.prefix(0));
-    dense_->drain(&writer);
-    counts_.pairs_out += writer.values();
-    runs_.add(writer.finish());
-  }
   SubkeyEntry& subkey = arena_.subkey(arena_.last_subkey);
 
   if (!table_.empty()) {
@@ -218,6 +211,14 @@ void MapBuffer::write_run() {
     counts_.pairs_out += write_groups(table_, arena_, format_, partitions_, writer);
     runs_.add(writer.finish());
     table_.clear();
+  }
+  // A key that has values in both got those in the table first, before the array was in use.
+  if (dense_ && !dense_->empty()) {
+    RunWriter writer(format_, runs_);
+    writer.start_partition(partitions_.prefix(0));
+    dense_->drain(&writer);
+    counts_.pairs_out += writer.values();
+    runs_.add(writer.finish());
   }
   arena_.reset();
   arena_.add_subkey(text_of(subkey.cell), 0);
@@ -231,6 +232,7 @@ MapBuffer::Counts MapBuffer::flush() {
 }
 
 void MapBuffer::discard() {
+  failure_ = nullptr;
   needs_subkey_ = false;
   table_.clear();  // A combiner may have thrown while a run was half written.
   if (dense_) dense_->drain(nullptr);

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/counters.hpp"
 #include "base/totals.hpp"
 #include "mrmpi/detail/error.hpp"
 
@@ -73,6 +74,8 @@ Counters call_job(Task& task, unsigned attempts, const std::function<void()>& wo
     return fmt::format("{} (while {}{})", error.what(), doing(), tries);
   };
   const Watch watch(doing);
+  // Earlier calls have returned their warnings. Kept here, they would slow every later call.
+  std::erase_if(task.counters, is_warning);
   std::string last_failure;
   for (task.attempt = 0;; ++task.attempt) {
     // The counters stay where they are, since the job may keep references to them.

@@ -107,9 +107,6 @@ Counters Recorder::end_step(const Counters& counters) {
     add_counters(*sums[i % sums.size()], gathered[i]);
   report.totals = Totals::take_from(report.job_counters);
 
-  const auto is_warning = [](const auto& counter) {
-    return counter.first.starts_with(kWarningMark);
-  };
   std::set<std::string_view> topics;
   for (const auto& counter : all) {
     if (!is_warning(counter) || counter.second == 0) continue;

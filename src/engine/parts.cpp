@@ -32,7 +32,11 @@ std::vector<std::string> idle_rank_hints(const FileSource& files, const Settings
                                          std::uint32_t parts, std::size_t ranks) {
   std::vector<std::string> hints;
   if (settings.split_bytes != kAnySplits && files.can_be_cut()) {
-    if (const std::size_t mapping = files.bundles(64 * ranks).size(); 2 * mapping <= ranks) {
+    const std::vector<Bundle> bundles = files.bundles(64 * ranks);
+    const std::size_t mapping = bundles.size();
+    // A C++ job maps a small split too quickly for this to be worth a change.
+    const auto is_large = [](const Bundle& bundle) { return bundle.weight > 16 * kMiB; };
+    if (2 * mapping <= ranks && (settings.hadoop || std::ranges::any_of(bundles, is_large))) {
       hints.push_back(
           fmt::format("only {} of {} ranks had a split to map; {}", mapping, ranks,
                       !settings.hadoop

@@ -59,6 +59,7 @@ void Runner::run_steps(const std::function<void()>& steps) {
   manifest_.steps.clear();
   outputs_.clear();
   step_name_.clear();
+  unsaved_.reset();
   steps();
   keeping_.reset();
   if (outputs_.empty())

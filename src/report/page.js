@@ -139,8 +139,10 @@ function heaviestKeys() {
 }
 
 function counters() {
+  // A job's total may be a fraction, and JSON has null for infinity and NaN.
+  const show = value => Number.isInteger(value) ? count(value) : `${value ?? "not finite"}`;
   return section("Counters", table(["name", "count"],
-      Object.entries(report.counters).map(([name, value]) => [plain("code", name), count(value)])));
+      Object.entries(report.counters).map(([name, value]) => [plain("code", name), show(value)])));
 }
 
 document.title = `${report.job}: mrmpi report`;

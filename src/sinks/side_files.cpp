@@ -40,7 +40,7 @@ void add_side_files(const fs::path& tasks, const fs::path& result) {
 
 void list_other_files(const fs::path& result, Manifest& manifest) {
   for (const std::string& name : files_below(result)) {
-    if (name.starts_with("_meta/") || name.starts_with(kSuccessFile)) continue;
+    if (name.starts_with("_meta/") || name == kSuccessFile) continue;
     if (!manifest.files.contains(name)) manifest.files[name] = fs::file_size(result / name);
   }
 }

@@ -97,6 +97,19 @@ TEST_CASE("after a combiner has thrown, the buffer can be emptied and used again
   CHECK(buffer.read() == std::map<std::string, std::vector<std::string>>{{"b", {"new"}}});
 }
 
+TEST_CASE("after a partitioner has thrown, the buffer refuses pairs until it is emptied") {
+  Buffer buffer;
+  buffer.format.partitioner = [](PaddedView key, std::uint32_t /*parts*/) {
+    return key == "bad" ? throw Error("no") : 0;
+  };
+  buffer.pairs.add("bad", buffer.pairs.stage_value("old"));
+  CHECK_THROWS_WITH(buffer.pairs.settle(), "no");
+  CHECK_THROWS_WITH(buffer.pairs.flush(), "no");
+  buffer.pairs.discard();
+  buffer.pairs.add("b", buffer.pairs.stage_value("new"));
+  CHECK(buffer.read() == std::map<std::string, std::vector<std::string>>{{"b", {"new"}}});
+}
+
 TEST_CASE("stray bytes are seen in any key, and two halves of a character don't hide each other") {
   const std::string start(GENERATE(0U, 29U, 60U), 'a');
   CHECK_FALSE(has_stray_bytes({start + "é", "plain", start + "ß"}));

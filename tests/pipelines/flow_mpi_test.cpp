@@ -149,6 +149,16 @@ struct JoinDigits : Job<std::string, std::string, bool> {
   }
 };
 
+/// Its keys are short or long, as the lines' names are. It keeps each one's first value.
+struct FirstOfEach : Job<std::pair<std::string, std::uint8_t>, int> {
+  void configure(Setup& setup) override {
+    setup.combine_with([](int first, int /*next*/) { return first; });
+  }
+  void map(const Record& line, Emitter& out) override {
+    out.emit({std::string(line.text), 0}, static_cast<int>(line.offset));
+  }
+};
+
 struct Measures : Job<std::string, double> {
   void map(const Record& line, Emitter& out) override {
     out.emit(line.text, std::stod(std::string(line.text)));
@@ -288,6 +298,37 @@ TEST_CASE("without a reduce, a combiner leaves one total for each key and subkey
   });
   CHECK((trial.text("written") == as_lines(expected)));
   CHECK((trial.text() == as_lines(expected)));
+}
+
+TEST_CASE("a combiner gets a short key's values in order, also after a long key") {
+  std::string text = "a long\tkey\n";
+  for (int i = 0; i < 1000; ++i) text += "a\t\n";
+  Trial({text})([](Flow& flow) {
+    CHECK(*flow.input().run<FirstOfEach>().table().find({"a\t", 0}) == 11);
+    flow.input().write<ByKey>();
+  });
+}
+
+TEST_CASE("a pipeline starts over if it finds kept pairs gone when it makes a table") {
+  Trial trial({"a\t1\n", "b\t2\n"});
+  trial.config.checkpoint = true;
+  bool fails = true;
+  const auto steps = [&](Flow& flow) {
+    const auto [first, second] = flow.inputs("A", "B");
+    const auto earlier = first.run<ByKey>();
+    const auto later = second.run<ByKey>();
+    if (std::exchange(fails, false)) throw Error("not yet");
+    CHECK(*earlier.table().find("a") == "1");
+    later.write();
+  };
+  CHECK_THROWS_WITH(trial(steps), "not yet");
+  world().on_root([&] {
+    REQUIRE(
+        run({"sh", "-c", R"(rm "$0"/_temporary/*/saved/step-0/result/rows-*)", trial.config.output})
+            .status == 0);
+  });
+  trial(steps);
+  CHECK(trial.text() == "b\t2\n");
 }
 
 TEST_CASE("NaN is never among the top before a number") {

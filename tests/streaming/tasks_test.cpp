@@ -118,6 +118,13 @@ TEST_CASE_METHOD(Streaming, "more patience doesn't cost the checkpoint") {
   CHECK(dir.read("mapped") == mapped);
 }
 
+TEST_CASE_METHOD(Streaming, "a side file whose name starts as _SUCCESS does is kept") {
+  dir.write("in/a", "x");
+  CHECK(parts({"-mapper", script("echo done >$mapreduce_task_output_dir/_SUCCESS.txt")}) ==
+        Parts{""});
+  CHECK(dir.read("out/_SUCCESS.txt") == "done\n");
+}
+
 TEST_CASE_METHOD(Streaming, "a stop keeps each finished split, though the next never ends") {
   for (const char* name : {"a", "b", "c"}) dir.write(std::string("in/") + name, name);
   const Arguments flags = {"--checkpoint", "-mapper", script(R"(
