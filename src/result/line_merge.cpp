@@ -27,8 +27,9 @@ long double number_in(std::string_view key) {
 /// A text at the start of a line.
 class LineCursor {
  public:
-  LineCursor(std::unique_ptr<Stream> text, std::size_t index, KeyOrder order)
-      : text_(std::move(text)), index_(index), order_(order) {}
+  LineCursor(std::unique_ptr<Stream> text, std::size_t index, KeyOrder order,
+             std::size_t buffer_bytes)
+      : text_(std::move(text)), index_(index), order_(order), least_room_(buffer_bytes) {}
 
   /// False at the end of the text.
   bool find_key() {
@@ -73,7 +74,7 @@ class LineCursor {
   /// Keeps what is unread.
   bool read_more() {
     const std::size_t kept = unread_.size();
-    const std::size_t room = std::clamp(2 * kept, kMergeBufferBytes, kTokenLimitBytes);
+    const std::size_t room = std::clamp(2 * kept, least_room_, kTokenLimitBytes);
     if (room + kPadding == buffer_.size()) {
       std::memmove(buffer_.data(), unread_.data(), kept);
     } else {
@@ -89,6 +90,7 @@ class LineCursor {
   std::unique_ptr<Stream> text_;
   std::size_t index_;
   KeyOrder order_;
+  std::size_t least_room_;
   std::vector<char> buffer_;
   PaddedView unread_;
   std::string_view key_;
@@ -102,7 +104,7 @@ bool has_sorted_lines(std::unique_ptr<Stream> text) {
     void write(std::string_view /*bytes*/) override {}
   } nowhere;
   TextBuffer dropped(nowhere);
-  LineCursor cursor(std::move(text), 0, KeyOrder::bytes);
+  LineCursor cursor(std::move(text), 0, KeyOrder::bytes, merge_buffer_bytes(1));
   for (std::string last; cursor.find_key(); cursor.copy_line(dropped)) {
     if (cursor.key() < last) return false;
     last = cursor.key();
@@ -115,7 +117,8 @@ void merge_lines(std::vector<std::unique_ptr<Stream>> texts, KeyOrder order, Tex
   std::deque<LineCursor> cursors;
   std::priority_queue<LineCursor*, std::vector<LineCursor*>, decltype(is_later)> next(is_later);
   for (std::unique_ptr<Stream>& text : texts) {
-    LineCursor& cursor = cursors.emplace_back(std::move(text), cursors.size(), order);
+    LineCursor& cursor = cursors.emplace_back(std::move(text), cursors.size(), order,
+                                              merge_buffer_bytes(texts.size()));
     if (cursor.find_key()) next.push(&cursor);
   }
   while (next.size() > 1) {

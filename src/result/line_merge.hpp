@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -12,8 +13,10 @@ namespace mrmpi {
 
 enum class KeyOrder : std::uint8_t { bytes, number };
 
-/// What a merge holds of each text, unless a key is longer.
-inline constexpr std::size_t kMergeBufferBytes = 64 * kKiB;
+/// What a merge holds of each of `count` texts, unless a key is longer.
+constexpr std::size_t merge_buffer_bytes(std::size_t count) {
+  return std::clamp<std::size_t>(16 * kMiB / (count + 1), 4 * kKiB, 256 * kKiB);
+}
 
 /// Whether merge_lines() would find the keys in byte order.
 bool has_sorted_lines(std::unique_ptr<Stream> text);

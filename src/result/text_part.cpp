@@ -12,35 +12,36 @@ namespace mrmpi {
 
 namespace {
 
-constexpr std::uint64_t kPageEntries = 1024;
+constexpr std::uint64_t kPageEntries = 128;
 
+/// It holds no block, so that thousands can be open at once. A block that doesn't fit the reader's
+/// buffer is verified first, and then read again in pieces.
 class VerifiedStream final : public Stream {
  public:
   VerifiedStream(const Result& result, const std::string& name) : part_(result, name) {}
 
   std::size_t read(std::span<char> into) override {
-    std::size_t filled = 0;
-    while (filled < into.size() && (!unread_.empty() || load_block())) {
-      const std::size_t count = unread_.copy(into.data() + filled, into.size() - filled);
-      unread_.remove_prefix(count);
-      filled += count;
+    into = into.first(std::min<std::uint64_t>(into.size(), part_.size() - offset_));
+    part_.read_unverified(offset_, into);
+    const std::uint64_t start = std::exchange(offset_, offset_ + into.size());
+    for (std::uint64_t begin = 0; (begin = part_.entry(next_block_).offset) < offset_;
+         ++next_block_) {
+      const std::uint64_t end = part_.entry(next_block_ + 1).offset;
+      if (end <= offset_) {
+        part_.verify(next_block_, {&into[begin - start], end - begin});
+      } else {
+        PaddedString whole;
+        part_.append_block(next_block_, whole);
+      }
     }
-    return filled;
+    return into.size();
   }
 
  private:
-  bool load_block() {
-    if (next_block_ == part_.block_count()) return false;
-    block_.clear();
-    part_.append_block(next_block_++, block_);
-    unread_ = block_.view();
-    return true;
-  }
-
   TextPart part_;
+  std::uint64_t offset_ = 0;
+  /// The first that hasn't been verified.
   std::uint64_t next_block_ = 0;
-  PaddedString block_;
-  std::string_view unread_;
 };
 
 }  // namespace
@@ -85,11 +86,15 @@ std::uint64_t TextPart::block_at(std::uint64_t offset) {
 
 void TextPart::append_block(std::uint64_t block, PaddedString& to) {
   if (block >= block_count_) fail(size_);
-  const BlockEntry expected = entry(block);
-  const std::size_t count = entry(block + 1).offset - expected.offset;
+  const std::uint64_t offset = entry(block).offset;
+  const std::size_t count = entry(block + 1).offset - offset;
   const std::size_t before = to.size();
-  text_.read_exactly(expected.offset, {to.resize(before + count) + before, count});
-  const std::string_view bytes = to.view().substr(before);
+  read_unverified(offset, {to.resize(before + count) + before, count});
+  verify(block, to.view().substr(before));
+}
+
+void TextPart::verify(std::uint64_t block, std::string_view bytes) {
+  const BlockEntry expected = entry(block);
   if (checksum(bytes) != expected.crc || bytes.find('\n') + 1 != expected.after_line_feed) {
     fail(expected.offset);
   }

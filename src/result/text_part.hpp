@@ -26,8 +26,13 @@ class TextPart {
   BlockEntry entry(std::uint64_t block);
   /// The block that holds a byte of the file.
   std::uint64_t block_at(std::uint64_t offset);
-  /// Throws unless the block's bytes agree with its entry.
+  /// Reads the block, and verifies it.
   void append_block(std::uint64_t block, PaddedString& to);
+  void read_unverified(std::uint64_t offset, std::span<char> into) const {
+    text_.read_exactly(offset, into);
+  }
+  /// Throws unless a block's bytes agree with its entry.
+  void verify(std::uint64_t block, std::string_view bytes);
 
   [[noreturn]] void fail(std::uint64_t offset) const;
 

@@ -23,6 +23,7 @@ using Texts = std::vector<std::unique_ptr<Stream>>;
 
 /// For the parts that are open at once.
 constexpr std::uint64_t kMergeMemoryBytes = 512 * kMiB;
+constexpr std::uint64_t kPlainPartBytes = 4 * kKiB;
 constexpr std::uint64_t kDecoderBytes = 4 * kMiB;
 
 /// Holds merges of some of the parts, in one file without a name.
@@ -83,7 +84,7 @@ class Cat final : public Tool {
     const Codec codec = format_of(name).codec;
     return {decompress(read_text_part(result, name), codec, (result.folder() / name).native(),
                        context_),
-            codec == Codec::none ? 2 * BlockEntry::kMostBytes : kDecoderBytes};
+            codec == Codec::none ? kPlainPartBytes : kDecoderBytes};
   }
 
   /// What a streaming reducer prints may or may not keep the order of its keys.
@@ -111,7 +112,7 @@ class Cat final : public Tool {
     std::uint64_t memory_bytes = 0;
     for (const std::string& name : result.manifest().parts) {
       OpenPart part = open(result, name);
-      part.memory_bytes += kMergeBufferBytes;
+      part.memory_bytes += merge_buffer_bytes(result.manifest().parts.size());
       memory_bytes += part.memory_bytes;
       if (parts.size() == most_parts || (memory_bytes > kMergeMemoryBytes && !parts.empty())) {
         if (!spill) spill.emplace(scratch_);
