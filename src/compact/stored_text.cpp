@@ -53,7 +53,9 @@ class StoredText final : public Stream {
       const PaddedView text = in.bytes(stretch / 4);
       if (start == TextStart::document && !is_first) ++document;
       if (document != document_) continue;
-      if (start == TextStart::field) field_starts_->push_back(offset_ + (text_ += '\n').size());
+      if (start == TextStart::field && offset_ + text_.size() > 0) {
+        field_starts_->push_back(offset_ + (text_ += '\n').size());
+      }
       text_ += text;
     }
     entry_.advance();

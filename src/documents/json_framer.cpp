@@ -1,4 +1,5 @@
 #include "documents/json.hpp"
+#include "files/format.hpp"
 #include "text/lines.hpp"
 
 namespace mrmpi {
@@ -63,7 +64,7 @@ class JsonFramer final : public Framer {
 
 std::unique_ptr<Framer> json_framer() { return std::make_unique<JsonFramer>(); }
 
-FileForm form_of_json(std::string_view head) {
+FileForm form_of_json(std::string_view name, std::string_view head) {
   const PaddedString padded(head);
   const PaddedView text = trim(padded.view());
   const PaddedView line = trim(text.substr(0, text.find_first_of("\r\n")));
@@ -72,8 +73,10 @@ FileForm form_of_json(std::string_view head) {
   JsonFramer().cut(line, /*is_last=*/false, /*stop=*/1, records);
   const bool is_longer_than_head =
       records.empty() && line.size() == text.size() && !is_space(head.back());
-  return is_longer_than_head || (!records.empty() && records[0] == line) ? FileForm::json_lines
-                                                                         : FileForm::json;
+  const bool has_lines =
+      is_longer_than_head ? inner_extension(name) == ".jsonl" || inner_extension(name) == ".ndjson"
+                          : !records.empty() && records[0] == line;
+  return has_lines ? FileForm::json_lines : FileForm::json;
 }
 
 }  // namespace mrmpi

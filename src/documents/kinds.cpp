@@ -43,6 +43,13 @@ std::string_view kind_by_name(std::string_view name, const DocumentRules& rules)
   return !rules.reads_tables && (kind == "csv" || kind == "lines") ? "" : kind;
 }
 
+/// The same for a file whose form has come from form_by_name().
+std::string_view kind_of(const InputFile& file, const DocumentRules& rules) {
+  if (file.form == FileForm::parquet) return "parquet";
+  const std::string_view kind = kind_by_name(file.name, rules);
+  return kind == "lines" && file.form == FileForm::table ? "csv" : kind;
+}
+
 /// A first document such as `d7<TAB>text` or `a<TAB>form, content` is no header.
 bool has_text_heading(std::string_view head, const DocumentRules& rules,
                       std::span<const std::string> text_names) {
@@ -68,10 +75,10 @@ const DocumentKind& kind_named(std::string_view name) {
   return *kind;
 }
 
-FileForm form_of_kind(std::string_view kind, std::string_view head) {
+FileForm form_of_kind(std::string_view kind, std::string_view name, std::string_view head) {
   const FileForm form = kind_named(kind).form;
   if (form == FileForm::tab_lines) return form_of_tab_lines(head);
-  return form == FileForm::json ? form_of_json(head) : form;
+  return form == FileForm::json ? form_of_json(name, head) : form;
 }
 
 FileForm form_by_name(std::string_view name, std::string_view head, const DocumentRules& rules,
@@ -79,7 +86,7 @@ FileForm form_by_name(std::string_view name, std::string_view head, const Docume
   if (is_parquet(head)) return FileForm::parquet;
   const std::string_view kind = kind_by_name(name, rules);
   if (kind == "lines" && has_text_heading(head, rules, text_names)) return FileForm::table;
-  return form_of_kind(kind.empty() ? rules.documents : kind, head);
+  return form_of_kind(kind.empty() ? rules.documents : kind, name, head);
 }
 
 std::string choose_kind(const InputFiles& files, const DocumentRules& rules) {
@@ -93,9 +100,7 @@ std::string choose_kind(const InputFiles& files, const DocumentRules& rules) {
   for (std::uint32_t index = 0; index < files.size(); ++index) {
     const InputFile file = files[index];
     if (file.is_blank) continue;
-    std::string_view kind =
-        file.form == FileForm::parquet ? "parquet" : kind_by_name(file.name, rules);
-    if (kind == "lines" && file.form == FileForm::table) kind = "csv";
+    const std::string_view kind = kind_of(file, rules);
     shares.try_emplace(kind, Share{0, file.name}).first->second.bytes += file.size;
     bytes += file.size;
   }
@@ -114,6 +119,15 @@ std::string choose_kind(const InputFiles& files, const DocumentRules& rules) {
                     printable(share.first_file), kind, printable(other->second.first_file)));
   }
   return rules.documents;
+}
+
+std::uint64_t most_parser_cost(const InputFiles& files, const DocumentRules& rules) {
+  std::uint64_t cost = 0;
+  for (std::uint32_t index = 0; index < files.size(); ++index) {
+    const std::string_view kind = kind_of(files[index], rules);
+    if (!kind.empty()) cost = std::max<std::uint64_t>(cost, kind_named(kind).parser_cost);
+  }
+  return cost;
 }
 
 }  // namespace mrmpi

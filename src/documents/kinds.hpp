@@ -27,7 +27,7 @@ const DocumentKind& kind_named(std::string_view name);
 std::vector<std::string> document_kinds();
 
 /// The form of a file that holds documents of this kind.
-FileForm form_of_kind(std::string_view kind, std::string_view head);
+FileForm form_of_kind(std::string_view kind, std::string_view name, std::string_view head);
 
 /// The form of a file by its name, or else as the rules' kind. `text_names` are those that make a
 /// .tsv file's first row a header.
@@ -38,5 +38,7 @@ FileForm form_by_name(std::string_view name, std::string_view head, const Docume
 /// forms must come from form_by_name(). Throws if a kind has most of the bytes but not all the
 /// files.
 std::string choose_kind(const InputFiles& files, const DocumentRules& rules);
+/// The greatest DocumentKind::parser_cost among the kinds that those files have by their names.
+std::uint64_t most_parser_cost(const InputFiles& files, const DocumentRules& rules);
 
 }  // namespace mrmpi

@@ -41,8 +41,9 @@ class ParquetFile {
   /// Chooses the columns that read() gives, by their indexes in columns(). Call it before read().
   virtual void select(std::span<const std::uint32_t> columns) = 0;
   /// Appends a row's record. It is quick for the row after the last. For another, the pages before
-  /// it in its row group are read.
-  virtual void read(std::uint64_t row, PaddedString& record) = 0;
+  /// it in its row group are read. Once `record` is over `most_bytes`, the row's other values are
+  /// left out, so the caller must check its size.
+  virtual void read(std::uint64_t row, PaddedString& record, std::uint64_t most_bytes) = 0;
 };
 
 using OpenParquet = std::unique_ptr<ParquetFile>(ParquetBytes bytes);

@@ -193,6 +193,11 @@ void Table::split(PaddedView row) {
   misquoted_ = {};
   char* spare = nullptr;
   for (std::size_t start = 0, end = 0; start <= row.size(); start = end + 1) {
+    // No header has this many cells. Listing more would take 16 times the row's size.
+    if (cells_.size() > kHeaderReach) {
+      cells_.push_back(row.substr(start));
+      break;
+    }
     std::size_t first = start;
     while (first < row.size() && row[first] == ' ') ++first;
     const bool opens = first < row.size() && row[first] == '"';
@@ -254,6 +259,7 @@ Table::Row Table::read(PaddedView row) {
 
 std::string Table::fault() const {
   if (is_unclosed()) return "a quote in it is never closed";
+  if (cells_.size() > kHeaderReach) return "it has far more cells than the header";
   return fmt::format("it has {} cell{}, and the header {}", cells_.size(),
                      cells_.size() == 1 ? "" : "s", columns_.size());
 }

@@ -97,7 +97,7 @@ Settings TextInput::prepare(Settings settings) {
   settings.form_of = [this, fields](std::string_view name, std::string_view head) {
     const std::string& kind = state_->given.documents;
     return kind.empty() ? form_by_name(name, head, documents, fields.text_names())
-                        : form_of_kind(kind, head);
+                        : form_of_kind(kind, name, head);
   };
   return settings;
 }
@@ -129,7 +129,10 @@ void TextInput::complete(const InputFiles* files, Settings& settings) {
     settings.form_of = nullptr;
   } else {
     const DocumentKind& kind = kind_named(documents.documents);
-    settings.record_cost += kind.parser_cost;
+    // Among lines, a file whose name has another kind is read as that.
+    const bool may_mix =
+        files != nullptr && state_->given.documents.empty() && kind.name == "lines";
+    settings.record_cost += may_mix ? most_parser_cost(*files, documents) : kind.parser_cost;
     if (settings.skip_advice.empty()) settings.skip_advice = kind.advice;
   }
   if (tokens.letter_case == "lower") settings.record_cost += 2;

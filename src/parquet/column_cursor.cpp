@@ -72,11 +72,11 @@ class TypedCursor final : public ColumnCursor {
     advance();
   }
 
-  void take_row(PaddedString* record) override {
+  void take_row(PaddedString* record, std::uint64_t most_bytes) override {
     if (!has_value_) throw parquet::ParquetException("a column has too few rows");
     // A value that repeats at some level belongs to the same row as the one before.
     for (bool goes_on = true; goes_on; goes_on = advance() && repetition_ > 0) {
-      if (record == nullptr) continue;
+      if (record == nullptr || record->size() > most_bytes) continue;
       if (!is_null_) {
         append(*record);
       } else if (std::ranges::count(empty_levels_, definition_) > 0) {
@@ -128,7 +128,7 @@ class UnreadableCursor final : public ColumnCursor {
  public:
   explicit UnreadableCursor(std::uint32_t column) : column_(column) {}
 
-  void take_row(PaddedString* record) override {
+  void take_row(PaddedString* record, std::uint64_t /*most_bytes*/) override {
     if (record != nullptr) append_unreadable_cell(*record, column_);
   }
 
@@ -187,7 +187,7 @@ std::unique_ptr<ColumnCursor> ColumnCursor::open(parquet::RowGroupReader& group,
   std::unique_ptr<ColumnCursor> cursor =
       typed_cursor(parquet::ColumnReader::Make(facts, std::move(pages), &pool), column);
   if (!cursor) return std::make_unique<UnreadableCursor>(column);
-  for (std::uint64_t left = *rows_left; left > 0; --left) cursor->take_row(nullptr);
+  for (std::uint64_t left = *rows_left; left > 0; --left) cursor->take_row(nullptr, 0);
   return cursor;
 }
 

@@ -20,8 +20,8 @@ class ColumnCursor {
                                             std::uint64_t row, arrow::MemoryPool& pool);
   virtual ~ColumnCursor() = default;
 
-  /// Passes a row, and appends its cells to `record` unless that is null.
-  virtual void take_row(PaddedString* record) = 0;
+  /// Passes a row, and appends its cells to `record` unless that is null or over `most_bytes`.
+  virtual void take_row(PaddedString* record, std::uint64_t most_bytes) = 0;
 };
 
 }  // namespace mrmpi

@@ -93,11 +93,11 @@ class ArrowFile final : public ParquetFile {
     selected_.assign(columns.begin(), columns.end());
   }
 
-  void read(std::uint64_t row, PaddedString& record) override {
+  void read(std::uint64_t row, PaddedString& record, std::uint64_t most_bytes) override {
     guarded([&] {
       if (row != next_row_ || row == group_end_) open_at(row);
       record.append({reinterpret_cast<const char*>(&row), sizeof row});
-      for (const auto& cursor : cursors_) cursor->take_row(&record);
+      for (const auto& cursor : cursors_) cursor->take_row(&record, most_bytes);
       next_row_ = row + 1;
     });
   }

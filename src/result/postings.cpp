@@ -58,8 +58,11 @@ std::string_view unescape_name(std::string_view escaped, std::string& buffer) {
   buffer.clear();
   for (std::size_t at = 0; at < escaped.size(); ++at) {
     auto byte = static_cast<std::uint8_t>(escaped[at]);
-    if (byte == '%' && at + 2 < escaped.size()) {
-      std::from_chars(escaped.data() + at + 1, escaped.data() + at + 3, byte, 16);
+    if (std::uint8_t code = 0;
+        byte == '%' && at + 2 < escaped.size() &&
+        std::from_chars(&escaped[at + 1], escaped.data() + at + 3, code, 16).ptr ==
+            escaped.data() + at + 3) {
+      byte = code;
       at += 2;
     }
     buffer += static_cast<char>(byte);

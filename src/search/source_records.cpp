@@ -84,7 +84,7 @@ PaddedView SourceRecords::record_at(std::uint64_t place) {
 const Document& SourceRecords::read(std::uint64_t place) {
   static const Document kNone;
   row_.clear();
-  if (parquet_ && place < parquet_->size()) parquet_->read(place, row_);
+  if (parquet_ && place < parquet_->size()) parquet_->read(place, row_, kLineLimitBytes);
   const PaddedView record = parquet_ ? row_.view() : record_at(place);
   return record.empty() ? kNone : parser_->parse(record, place);
 }

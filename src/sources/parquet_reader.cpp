@@ -67,7 +67,7 @@ std::optional<RecordBlock> ParquetReader::next() {
   record_ends_.clear();
   for (; row_ < end_row_ && text_.size() < limits_.block_bytes; ++row_) {
     const std::size_t start = text_.size();
-    rows_->read(row_, text_);
+    rows_->read(row_, text_, start + limits_.record_bytes);
     if (text_.size() - start > limits_.record_bytes) {
       throw Error(fmt::format("{}: row {} is longer than the limit of {}", printable(bytes_.path()),
                               row_ + 1, format_size(limits_.record_bytes)));

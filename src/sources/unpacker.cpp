@@ -100,6 +100,7 @@ class Unpacker {
           Decoded result = {{bundle->splits.begin}};
           result.has_failed = !succeeds([&] { decode(result, queue); });
           done_.push_back(std::move(result));
+          copied_up_to_.reset();
         } else {
           copy(std::get<std::string>(*work));
         }
@@ -155,7 +156,7 @@ class Unpacker {
     done_.back().size += text.size();
     done_.back().has_failed = is_full_;
     copied_bytes_ += text.size();
-    copied_up_to_ = {place.piece, place.offset + text.size()};
+    copied_up_to_ = TextPlace{place.piece, place.offset + text.size()};
   }
 
   /// Adds the files that are whole to the stand-ins. Returns whether any has text in this rank's
@@ -195,7 +196,7 @@ class Unpacker {
   std::string copy_name_;
   std::optional<File> copy_;
   std::uint64_t copied_bytes_ = 0;
-  TextPlace copied_up_to_ = {UINT64_MAX};
+  std::optional<TextPlace> copied_up_to_;
   /// Set once a write to it has failed.
   bool is_full_ = false;
 };

@@ -10,7 +10,7 @@ namespace mrmpi::search {
 namespace {
 
 constexpr double kMostK1 = 100;
-constexpr std::uint64_t kMostWidth = 1'000'000;
+constexpr std::uint64_t kMostWidth = 1000;
 
 std::optional<std::uint64_t> last_number(const char* option, const Arguments& typed) {
   if (typed.empty()) return std::nullopt;

@@ -40,6 +40,31 @@ TEST_CASE("every form of a corpus gives the same index, at any ranks and however
   }
 }
 
+TEST_CASE("JSON whose first object is long needn't have one to a line") {
+  const std::string first = R"({"text":"red)" + std::string(9000, ' ') + '"';
+  for (const char* rest :
+       {R"(}{"text":"fox"})", ",\n\"n\":1}\n{\"text\":\n\"fox\"}", "}\n{\"text\":\"fox\"}"}) {
+    CHECK(run_on({{"a.json", first + rest}}, {"wordcount"}).lines == Lines{"fox\t1", "red\t1"});
+  }
+}
+
+TEST_CASE("a row of very many cells is skipped, without listing them") {
+  const Outcome outcome = run_on(
+      {{"a.csv", "id,text\n1,red\n" + std::string(400'000, ',') + "x\n"}}, {"frequencyindex"});
+  CHECK(outcome.lines == Lines{"red\t1:1"});
+  CHECK_THAT(outcome.err, ContainsSubstring("far more cells"));
+}
+
+TEST_CASE("JSON among lines has the same limit on a record as JSON alone") {
+  const std::string json = R"({"id":1,"text":")" + std::string(1'200'000, ' ') + "a\"}";
+  const std::string lines = "2\tb\n" + std::string(1'500'000, '\n');
+  for (const Files& files :
+       {Files{{"a.jsonl", json}}, Files{{"a.jsonl", json}, {"b.txt", lines}}}) {
+    CHECK_THAT(run_on(files, {"frequencyindex", "--memory", "32M"}).err,
+               ContainsSubstring("longer than the limit"));
+  }
+}
+
 TEST_CASE("names choose the kind of document only when all files agree") {
   const std::string json = R"({"id":"a","text":"red"})";
   const Outcome agreed = run_on(

@@ -130,6 +130,18 @@ TEST_CASE("Parquet pages that outgrow --memory are refused, with one that will d
   CHECK(file.read_all().size() == 1);
 }
 
+TEST_CASE("a Parquet row that is small only as stored is refused before it is built", kNeedsArrow) {
+  const TempDir folder;
+  REQUIRE(run({"python3", "-c", R"(import sys, pyarrow as pa, pyarrow.parquet as pq
+texts = pa.DictionaryArray.from_arrays([0] * 1000000, ["x" * 100000])
+pq.write_table(pa.table({"text": pa.ListArray.from_arrays([0, len(texts)], texts)}), sys.argv[1],
+               write_statistics=False))",
+               folder / "a.parquet"})
+              .status == 0);
+  CHECK_THAT(mrmpi(0, {"wordcount", "--memory", "128M", folder / "a.parquet", folder / "out"}).err,
+             ContainsSubstring("row 1 is longer than the limit"));
+}
+
 TEST_CASE("a Parquet page with a wrong checksum fails the job", kNeedsArrow) {
   std::string bytes =
       as_parquet(R"({"text":"a red fox"})", {"compression=null", "write_page_checksum=true"});

@@ -21,7 +21,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     file->select(columns);
     const std::uint64_t rows = std::min<std::uint64_t>(file->size(), 1000);
     mrmpi::PaddedString record;
-    for (std::uint64_t row = 0; row < rows; ++row) file->read((row + rows / 2) % rows, record);
+    for (std::uint64_t row = 0; row < rows; ++row)
+      file->read((row + rows / 2) % rows, record, 1U << 20U);
   } catch (const mrmpi::Error&) {
     return 0;
   }

@@ -87,6 +87,14 @@ TEST_CASE_METHOD(Searched, "--context shows phrases, within fields and across li
   CHECK(search({"été*", "--width", "0"}).out == "a:3:étés\n");
 }
 
+TEST_CASE_METHOD(Searched, "an empty title is no line, and show takes a stray % as it is") {
+  dir.write("in/d.jsonl", R"({"id":"100%re","title":"","text":"whale"})");
+  index(GENERATE(Arguments{"index"}, Arguments{"index", "--store"}));
+  CHECK(search({"whale", "--context"}).out == "100%25re:1:whale\n");
+  CHECK(mrmpi(0, {"show", dir / "out", "100%re", "100%25re"}).out == "whale\nwhale\n");
+  CHECK(mrmpi(0, {"show", dir / "out", "100%sure"}).status == 1);
+}
+
 TEST_CASE_METHOD(Searched, "a document's control bytes don't reach a terminal") {
   const std::string text = "hit \x1b[2J \xc2\x9b \x7f \x9b";
   dir.write("in/a\xc2\x9b", text);
