@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # C is enabled only because FindHDF5 needs it.
-project(mrmpi VERSION 0.1.0 DESCRIPTION "Fast MapReduce on MPI" LANGUAGES C CXX)
+project(mrmpi VERSION 0.2.0 DESCRIPTION "Fast MapReduce on MPI" LANGUAGES C CXX)
 
 option(MRMPI_WITH_HDF5 "Offer --format hdf5, if HDF5 is found" ON)
 option(MRMPI_WITH_ARROW "Read Parquet, if Apache Arrow is found" ON)
