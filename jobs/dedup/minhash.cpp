@@ -55,7 +55,8 @@ unsigned count_alike(const Sketch& a, const Sketch& b) {
 
 // Two different hashes still agree in a sketch's four bits one time in sixteen.
 MinHash::MinHash(double threshold)
-    : least_alike_(
+    : threshold_(threshold),
+      least_alike_(
           static_cast<unsigned>(std::lround(kHashes * (threshold + (1 - threshold) / 16)))) {
   while (band_hashes_ > 1 && std::pow(1 - std::pow(threshold, band_hashes_),
                                       static_cast<unsigned>(kHashes / band_hashes_)) > 0.1) {
@@ -83,7 +84,12 @@ Signature MinHash::sign(const mrmpi::Words& words) const {
   if (count < kShingleWords) shingles[waiting++] = mix(last.back());
   lower_hashes(shingles.data(), waiting, least);
 
-  Signature signature = {std::vector<std::uint64_t>(kHashes / band_hashes_)};
+  // No other set is more like a set of n shingles than n / (n + 1). If that is below the threshold,
+  // only an equal set is alike, and one band finds it.
+  const auto most =
+      static_cast<double>(std::max<std::uint64_t>(count, kShingleWords) - kShingleWords + 1);
+  Signature signature = {
+      std::vector<std::uint64_t>(most / (most + 1) < threshold_ ? 1 : kHashes / band_hashes_)};
   for (std::size_t band = 0; band < signature.bands.size(); ++band) {
     signature.bands[band] =
         XXH3_64bits_withSeed(&least[band * band_hashes_], band_hashes_ * sizeof least[0], band);

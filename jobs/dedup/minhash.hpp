@@ -33,6 +33,7 @@ class MinHash {
   [[nodiscard]] Signature sign(const mrmpi::Words& words) const;
 
  private:
+  double threshold_;
   unsigned least_alike_;
   std::size_t band_hashes_ = kHashes;
 };

@@ -220,6 +220,14 @@ TEST_CASE("dedup --exact wants equal text, and no words are no likeness") {
         "3\t1\n");
 }
 
+TEST_CASE("dedup links a very short text to each copy once, and still finds what is like it") {
+  const TempDir dir;
+  dir.write("in/a.tsv", "1\ta b c d e f\n2\tA b c d e f\n3\ta b c d e f g\n");
+  CHECK(output_of(dir, 0, {"dedup"}) == "2\t1\n");
+  CHECK(counter(dir / "out", "map_output_records") < 16);
+  CHECK(output_of(dir, 0, {"dedup", "--threshold", "0.5"}) == "2\t1\n3\t1\n");
+}
+
 TEST_CASE("dedup says how to compare the lines of a single plain file") {
   const TempDir dir;
   const std::string input = dir.write("a.txt", "one two\nthree\none two\n");
