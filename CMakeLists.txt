@@ -64,8 +64,10 @@ add_dependencies(mrmpi_main mrmpi_engine)
 # Much of a job's inner loop is in headers, and CMake doesn't optimise unless given a build type.
 target_compile_options(mrmpi_main INTERFACE $<$<CONFIG:>:-O3>)
 
-file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp jobs/dedup/*.cpp)
-add_executable(mrmpi ${job_sources})
+# Users add files to jobs/, so each is compiled alone, and its names clash with no other's.
+file(GLOB job_sources CONFIGURE_DEPENDS jobs/*.cpp)
+set_source_files_properties(${job_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_executable(mrmpi ${job_sources} jobs/dedup/dedup.cpp jobs/dedup/minhash.cpp)
 target_link_libraries(mrmpi PRIVATE mrmpi::main external::xxhash layer_genrecount layer_index layer_streaming)
 
 if(TARGET HDF5::HDF5)

@@ -42,7 +42,6 @@ set(unsanitized_areas commands engine faults package)
 function(add_test_program name main)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE ${main})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # The library is tested as it ships; optimising the tests' own code would only slow the build.
   target_compile_options(${name} PRIVATE -O0)
 endfunction()
@@ -104,6 +103,7 @@ list(REMOVE_ITEM guides docs/guides/slurm.md) # The test `slurm` follows that on
 add_test(NAME manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND ${test_python} tests/manual/check_pages.py $<TARGET_FILE:mrmpi> README.md docs/jobs.md ${guides})
 set_tests_properties(manual PROPERTIES TIMEOUT 600
+  DISABLED $<NOT:$<TARGET_EXISTS:external::stemmer>> # Its commands have --stem.
   ENVIRONMENT "${mpi_environment};OMPI_MCA_rmaps_base_oversubscribe=1;LC_ALL=C.UTF-8")
 
 # These run on four make-believe hosts, and are skipped without root, or without Slurm.

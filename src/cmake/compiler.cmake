@@ -35,6 +35,9 @@ if(MRMPI_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# Parsing headers is most of the work, so a target's files are compiled as one.
+option(CMAKE_UNITY_BUILD "Compile each folder's files as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # Highway has these include themselves, so they can't be joined with others in a unity build.
 set_source_files_properties(src/base/partition.cpp src/buffer/key_guesses.cpp src/compact/vector_code.cpp
   src/text/scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -79,7 +79,7 @@ fs::path Workspace::result(std::size_t step, const std::optional<std::string>& o
 }
 
 fs::path Workspace::make_copies(std::size_t step) {
-  const fs::path folder = work_ / "unsaved/copies" / std::to_string(step);
+  fs::path folder = work_ / "unsaved/copies" / std::to_string(step);
   world_.on_root([&] {
     remove_tree(folder);
     make_folders(folder);
@@ -188,7 +188,7 @@ void Workspace::check_names(const TextSink& sink, std::uint32_t partitions,
   });
 }
 
-Manifest Workspace::assemble(Outputs outputs, const Manifest& whole) const {
+Manifest Workspace::assemble(Outputs& outputs, const Manifest& whole) const {
   const fs::path top = result(0, "");
   if (!outputs.contains("")) {
     remove_tree(top);
@@ -198,7 +198,6 @@ Manifest Workspace::assemble(Outputs outputs, const Manifest& whole) const {
   Names names;
   for (auto& [name, output] : outputs) {
     const fs::path folder = result(output.step, name);
-
     output.manifest.steps = whole.steps;
     add_side_files(site(output.step).side_files, folder);
     if (name.empty()) {
@@ -220,7 +219,7 @@ void Workspace::publish(Outputs outputs, const Manifest& whole, const Report& re
   world_.on_stop(StopPolicy::ignore);
   const Commit commit = world_.from_root([&] {
     const fs::path top = result(0, "");
-    Manifest manifest = assemble(std::move(outputs), whole);
+    Manifest manifest = assemble(outputs, whole);
     const std::string json = report_json(report);
     for (const auto& [name, text] :
          {std::pair(kReportFile, json), std::pair("_meta/report.html", report_html(json))}) {

@@ -80,7 +80,7 @@ class Workspace {
   }
   void remove_steps(std::size_t first) const;
   /// Rank 0 alone. Brings all files together in OUTPUT's folder of results, but for the manifest.
-  Manifest assemble(Outputs outputs, const Manifest& whole) const;
+  Manifest assemble(Outputs& outputs, const Manifest& whole) const;
 
   World& world_;
   const Config& config_;

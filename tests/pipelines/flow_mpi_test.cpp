@@ -318,7 +318,8 @@ TEST_CASE("a pipeline starts over if it finds kept pairs gone when it makes a ta
     const auto earlier = first.run<ByKey>();
     const auto later = second.run<ByKey>();
     if (std::exchange(fails, false)) throw Error("not yet");
-    CHECK(*earlier.table().find("a") == "1");
+    const auto table = earlier.table();
+    CHECK(*table.find("a") == "1");
     later.write();
   };
   CHECK_THROWS_WITH(trial(steps), "not yet");
