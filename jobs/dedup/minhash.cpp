@@ -1,6 +1,7 @@
 #include "minhash.hpp"
 
 #define XXH_INLINE_ALL
+#define XXH_NO_INLINE_HINTS 1  // Its forced inlining fails at -Og.
 #include <xxhash.h>
 
 #include <cmath>
