@@ -68,7 +68,7 @@ std::string failure_of(const std::function<void(Flow&)>& steps,
     std::function<void(Flow&)> steps;
     void run(Flow& flow) const override { steps(flow); }
   };
-  const auto pipeline = std::make_shared<Steps>();
+  auto pipeline = std::make_shared<Steps>();
   pipeline->steps = steps;
   try {
     test_command({"test", "", {}, [&] { return pipeline; }}, {text}, {"--memory", "32M"});

@@ -277,7 +277,7 @@ TEST_CASE("Streaming's TotalOrderPartitioner orders the parts, by a comparator t
     command.insert(command.end(),
                    {"-partitioner", "org.apache.hadoop.mapred.lib.TotalOrderPartitioner",
                     "-numReduceTasks", "4", "-mapper", "cat", "-reducer", "cat"});
-    const std::string all = output_of(dir, 3, command);
+    std::string all = output_of(dir, 3, command);
     for (const std::string& part : read_parts(dir / "out")) CHECK(part.size() > text.size() / 5);
     return all;
   };
