@@ -143,6 +143,15 @@ TEST_CASE("an n-gram spans no field, file or stop word") {
         "new york\t1\n");
 }
 
+TEST_CASE("a job that maps whole files hints at idle ranks only if a file is large") {
+  const TempDir dir;
+  const std::size_t bytes = GENERATE(100U, 20'000'000U);
+  const Result result = mrmpi::test::mrmpi(
+      2, {"ngrams", dir.write("a.txt", "a b" + std::string(bytes, '\n')), dir / "out"});
+  REQUIRE(result.status == 0);
+  CHECK(occurrences(result.err, "had a split to map") == (bytes > 100 ? 1 : 0));
+}
+
 TEST_CASE("dedup finds near copies and nothing else, alike at any ranks") {
   const TempDir dir;
   std::mt19937 random(4);

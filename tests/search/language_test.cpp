@@ -85,6 +85,7 @@ TEST_CASE_METHOD(Searched, "--context shows phrases, within fields and across li
   CHECK(search({"\"red fox\" big", "--width", "3"}).out ==
         "a:1:Big re\na:3:ox red fox ét\na:3:nd red fox; r\n");
   CHECK(search({"été*", "--width", "0"}).out == "a:3:étés\n");
+  refuses({"fox", "--width", "1001"}, 2, "1000 at most");
 }
 
 TEST_CASE_METHOD(Searched, "an empty title is no line, and show takes a stray % as it is") {
