@@ -14,6 +14,10 @@ if(MRMPI_SANITIZE)
   list(APPEND mpi_environment ASAN_OPTIONS=detect_leaks=0) # Open MPI leaks.
 endif()
 
+# The library and the jobs are what is tested. Optimising or instrumenting the tests' own code would
+# only slow the build.
+set(quick_compile_options -O0 -fno-sanitize=all)
+
 add_subdirectory(support)
 add_subdirectory(bench)
 
@@ -42,8 +46,7 @@ set(unsanitized_areas commands engine faults package)
 function(add_test_program name main)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE ${main})
-  # The library is tested as it ships; optimising the tests' own code would only slow the build.
-  target_compile_options(${name} PRIVATE -O0)
+  target_compile_options(${name} PRIVATE ${quick_compile_options})
 endfunction()
 
 function(sanitize area test program)

@@ -43,6 +43,9 @@ class Sign : public mrmpi::TextJob<Place, Document> {
     if (rules_.write_kept) {
       // With the line feed that it is written with, this ends a WARC record.
       if (split.file.form == mrmpi::FileForm::wet) document.text += "\r\n\r";
+      // Every object gets one line, as a file that mixed layouts couldn't be read again.
+      if (split.file.form == mrmpi::FileForm::json)
+        std::erase_if(document.text, [](char byte) { return byte == '\n' || byte == '\r'; });
       if (std::exchange(last_split_, split.number) != split.number) {
         document.header = split.header.substr(0, split.header.find_last_not_of("\r\n") + 1);
       }

@@ -13,7 +13,8 @@ namespace mrmpi {
 
 namespace {
 
-/// `folder` is empty or ends in a slash, and may lie in an archive.
+/// `folder` is empty or ends in a slash, and may lie in an archive. The manifest isn't parsed, as a
+/// large one would take more than --memory.
 bool holds_index(Reopener& input, const std::string& folder) {
   try {
     const std::unique_ptr<Stream> manifest = input.open(folder + Manifest::kName).text;
@@ -42,7 +43,9 @@ void refuse_earlier_indexes(const InputFiles& files) {
   for (std::uint32_t index = 0; index < files.size(); ++index) {
     const std::string_view name = files[index].name;
     const std::string_view folder = name.substr(0, name.rfind('/') + 1);
-    if (!name.substr(folder.size()).starts_with("part-") || checked == folder) continue;
+    const bool may_be_part =
+        files[index].may_be_in_result && name.substr(folder.size()).starts_with("part-");
+    if (!may_be_part || checked == folder) continue;
     if (!holds_index(input, checked.emplace(folder))) continue;
     throw Error(
         fmt::format("{} is an index, and no text to index; give the documents that it was made "

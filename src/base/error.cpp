@@ -1,7 +1,7 @@
 #include "mrmpi/detail/error.hpp"
+#include "base/utf8.hpp"
 
 #include <fmt/format.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <system_error>
@@ -22,15 +22,13 @@ void tell_user(std::string_view message) {
 
 std::string printable(std::string_view bytes, std::size_t most) {
   std::string shown;
-  const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
   std::size_t at = 0;
   while (at < std::min(bytes.size(), most)) {
     const std::size_t start = at;
-    UChar32 code = 0;
-    U8_NEXT(data, at, bytes.size(), code);
+    const UChar32 code = take_character(bytes, at);
     const bool plain = code >= 0x20 && (code < 0x7f || code > 0x9f);
     for (std::size_t i = start; i < at; ++i) {
-      shown += plain ? std::string(1, bytes[i]) : fmt::format("\\x{:02x}", data[i]);
+      shown += plain ? std::string(1, bytes[i]) : fmt::format("\\x{:02x}", std::uint8_t(bytes[i]));
     }
   }
   return at < bytes.size() ? shown + "..." : shown;

@@ -5,8 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/appender.hpp"
 #include "base/hash.hpp"
 #include "compact/table_writer.hpp"
+#include "compact/text_documents.hpp"
 #include "mrmpi/detail/units.hpp"
 
 namespace mrmpi::compact {
@@ -20,32 +22,12 @@ constexpr std::uint64_t kLeastKeptBytes = 2 * kMiB;
 /// From this size on, making the tables takes seconds, so the user is told.
 constexpr std::uint64_t kLeastNoticedBytes = 256 * kMiB;
 
-class Appender final : public ByteSink {
- public:
-  explicit Appender(const File& file) : file_(file) {}
-
-  void write(std::string_view bytes) override {
-    file_.write_at(std::exchange(size_, size_ + bytes.size()), bytes);
-  }
-  /// Flushes `text`, and returns the bytes written so far.
-  std::uint64_t flushed_size() {
-    text.flush();
-    return size_;
-  }
-
-  TextBuffer text{*this, 64 * kKiB};
-
- private:
-  const File& file_;
-  std::uint64_t size_ = 0;
-};
-
 /// Sums up the files that a result's tables are made from.
 struct Originals {
   explicit Originals(const Result& result) {
     add(result.folder() / Manifest::kName);
     for (const auto& [name, size] : result.manifest().files) {
-      if (name.starts_with("part-") || name.starts_with("_meta/documents"))
+      if (name.starts_with("part-") || name.starts_with(TextDocuments::kName))
         add(result.checked_path(name));
     }
     stamp = hash_bytes(MRMPI_VERSION, stamp + hash_file(result.folder() / Manifest::kName));

@@ -35,10 +35,16 @@ bool names_any(std::string_view name, std::span<const std::string> names) {
                              [&](std::string_view each) { return same_but_for_case(name, each); });
 }
 
+void refuse_many_fields(std::size_t most) {
+  throw Error(fmt::format(
+      "a document has over {} fields or items of text; a larger --memory raises the limit", most));
+}
+
 Fields::Fields(const DocumentRules& rules)
     : names_(rules.id_fields),
       needs_id_(!rules.id_fields.empty() && !names_by_place(rules)),
-      has_usual_text_(rules.text_fields.empty()) {
+      has_usual_text_(rules.text_fields.empty()),
+      most_values_(rules.most_fields) {
   if (names_.empty()) names_ = {"id", "_id", "docid", "doc_id", "docno", "pid"};
   if (names_by_place(rules)) names_.clear();
   ids_ = names_.size();

@@ -16,6 +16,9 @@ inline bool names_by_place(const DocumentRules& rules) {
   return !rules.id_fields.empty() && rules.id_fields[0].empty();
 }
 
+/// Throws the Error for a document that passes DocumentRules::most_fields.
+[[noreturn]] void refuse_many_fields(std::size_t most);
+
 /// Picks a document's id and text from the named values of a record: JSON's fields, or a row's
 /// cells.
 class Fields {
@@ -44,6 +47,7 @@ class Fields {
   /// Adds a value of the present record. Call it once for each item of a list, and not for a null.
   void add(Roles roles, PaddedView value) {
     if (roles == 0) return;
+    if (values_.size() == most_values_) refuse_many_fields(most_values_);
     values_.emplace_back(roles, value);
     present_ |= roles;
   }
@@ -60,6 +64,7 @@ class Fields {
   /// Set if the rules name no text field. The text is then the title, and the first of the other
   /// text names that a record has.
   bool has_usual_text_;
+  std::size_t most_values_;
   std::vector<std::pair<Roles, PaddedView>> values_;
   Roles present_ = 0;
 };

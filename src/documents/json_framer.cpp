@@ -73,9 +73,9 @@ FileForm form_of_json(std::string_view name, std::string_view head) {
   JsonFramer().cut(line, /*is_last=*/false, /*stop=*/1, records);
   const bool is_longer_than_head =
       records.empty() && line.size() == text.size() && !is_space(head.back());
-  const bool has_lines =
-      is_longer_than_head ? inner_extension(name) == ".jsonl" || inner_extension(name) == ".ndjson"
-                          : !records.empty() && records[0] == line;
+  const bool has_lines = is_longer_than_head
+                             ? text_kind_of(name) == "jsonl" && inner_extension(name) != ".json"
+                             : !records.empty() && records[0] == line;
   return has_lines ? FileForm::json_lines : FileForm::json;
 }
 

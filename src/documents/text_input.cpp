@@ -12,6 +12,13 @@
 
 namespace mrmpi {
 
+namespace {
+
+/// The memory that a parser takes for each field of a document, however short.
+constexpr std::uint64_t kFieldCost = 40;
+
+}  // namespace
+
 struct TextInput::State {
   /// What the command line says, which overrides the job's defaults.
   std::string stopwords_file;
@@ -132,7 +139,11 @@ void TextInput::complete(const InputFiles* files, Settings& settings) {
     // Among lines, a file whose name has another kind is read as that.
     const bool may_mix =
         files != nullptr && state_->given.documents.empty() && kind.name == "lines";
-    settings.record_cost += may_mix ? most_parser_cost(*files, documents) : kind.parser_cost;
+    const std::uint64_t parser_cost =
+        may_mix ? most_parser_cost(*files, documents) : kind.parser_cost;
+    settings.record_cost += parser_cost;
+    documents.most_fields = settings.memory_bytes / kKiB;
+    if (parser_cost > 0) settings.job_bytes += kFieldCost * documents.most_fields;
     if (settings.skip_advice.empty()) settings.skip_advice = kind.advice;
   }
   if (tokens.letter_case == "lower") settings.record_cost += 2;

@@ -28,7 +28,8 @@ std::size_t find_end_tag(PaddedView text, std::string_view name) {
 
 class TrecParser final : public DocumentParser {
  public:
-  explicit TrecParser(bool has_ids) : has_ids_(has_ids) {}
+  explicit TrecParser(const DocumentRules& rules)
+      : has_ids_(!names_by_place(rules)), most_fields_(rules.most_fields) {}
 
  private:
   void read(PaddedView record, Document& document) override {
@@ -90,11 +91,14 @@ class TrecParser final : public DocumentParser {
 
   void end_field(Document& document) {
     const PaddedView field = trim({field_, static_cast<std::size_t>(to_ - field_)});
-    if (!field.empty()) document.fields.push_back(field);
     field_ = to_;
+    if (field.empty()) return;
+    if (document.fields.size() == most_fields_) refuse_many_fields(most_fields_);
+    document.fields.push_back(field);
   }
 
   bool has_ids_;
+  std::size_t most_fields_;
   /// The document without its markup. The present field lies between `field_` and `to_`.
   PaddedString text_;
   char* field_ = nullptr;
@@ -104,7 +108,7 @@ class TrecParser final : public DocumentParser {
 }  // namespace
 
 std::unique_ptr<DocumentParser> trec_parser(const DocumentRules& rules) {
-  return std::make_unique<TrecParser>(!names_by_place(rules));
+  return std::make_unique<TrecParser>(rules);
 }
 
 }  // namespace mrmpi

@@ -47,7 +47,9 @@ struct WarcHead {
 /// follows there, as after a change of line ends or encoding, it ends before the next that does.
 class WetFramer final : public Framer {
  public:
-  [[nodiscard]] std::string_view noun() const override { return "WARC record"; }
+  [[nodiscard]] std::string_view noun() const override {
+    return "WARC record, by its Content-Length,";
+  }
 
  private:
   Frame frame_at(std::size_t start) override {

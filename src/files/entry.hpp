@@ -62,8 +62,10 @@ struct Entry {
   Codec codec = Codec::none;
   Charset charset = Charset::utf8;
   FileForm form = FileForm::text;
-  /// These three fill a byte: entries are hashed, so they can have no padding.
-  bool has_bom : 4 = false;
+  /// These four fill a byte: entries are hashed, so they can have no padding.
+  bool has_bom : 2 = false;
+  /// See InputFile.
+  bool may_be_in_result : 2 = true;
   bool keep_whole : 2 = false;
   /// Its text is empty, or a little whitespace.
   bool is_blank : 2 = false;

@@ -38,6 +38,8 @@ class Members {
   /// Throws if there is no such document.
   [[nodiscard]] Entry document(std::string_view name) const;
 
+  [[nodiscard]] bool is_folder(const std::string& name) const;
+
  private:
   struct Member {
     /// Its name lies in `text_`, followed by the detail.
@@ -52,7 +54,7 @@ class Members {
   /// The last member of this name that is stored before `offset`, or null.
   [[nodiscard]] const Member* find(std::string_view name, std::uint64_t offset = UINT64_MAX) const;
   [[nodiscard]] std::deque<Member>::const_iterator first_from(std::string_view name) const;
-  [[nodiscard]] bool is_folder(const std::string& name) const;
+
   /// The name without links that `path` leads to from `folder`, unless it leaves the archive.
   [[nodiscard]] std::optional<std::string> resolve(std::string folder, std::string_view path,
                                                    int& links_left) const;

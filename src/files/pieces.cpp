@@ -1,10 +1,10 @@
 #include "files/pieces.hpp"
 
 #include "base/file.hpp"
+#include "base/succeeds.hpp"
 #include "files/bzip2_blocks.hpp"
 #include "files/decompress.hpp"
 #include "files/xz_blocks.hpp"
-#include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"
 
 namespace mrmpi {
@@ -19,13 +19,10 @@ constexpr std::uint64_t kOverlapBytes = 16;
 bool starts_stream(const std::shared_ptr<const File>& file, Codec codec, std::uint64_t offset,
                    const ReadContext& context) {
   ReadContext trial = context;
-  try {
+  return succeeds([&] {
     decompress(read_range(file, offset, file->size() - offset, trial), codec, file->path(), trial)
         ->skip(64 * kKiB);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
+  });
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "base/limits.hpp"
 #include "base/number.hpp"
+#include "mrmpi/detail/archive.hpp"
 
 namespace mrmpi {
 
@@ -64,6 +65,17 @@ class LineCursor {
 
   [[nodiscard]] std::string_view key() const { return key_; }
 
+  /// A number that orders two cursors as comes_after() does, unless it is the same for both.
+  [[nodiscard]] __uint128_t rough_order() const {
+    if (order_ == KeyOrder::number) return detail::to_ordered(static_cast<double>(number_));
+    const auto word = [this](std::size_t at) {
+      return __builtin_bswap64(
+          load<std::uint64_t>(unread_.data() + at) &
+          leading_ones<std::uint64_t>(std::min<std::size_t>(key_.size(), 16), at));
+    };
+    return __uint128_t{word(0)} << 64U | word(8);
+  }
+
   [[nodiscard]] bool comes_after(const LineCursor& other) const {
     if (order_ == KeyOrder::number && number_ != other.number_) return number_ > other.number_;
     const int difference = key_.compare(other.key_);
@@ -113,21 +125,25 @@ bool has_sorted_lines(std::unique_ptr<Stream> text) {
 }
 
 void merge_lines(std::vector<std::unique_ptr<Stream>> texts, KeyOrder order, TextBuffer& out) {
-  const auto is_later = [](const LineCursor* a, const LineCursor* b) { return a->comes_after(*b); };
+  // With thousands of texts, each look at a cursor would miss the cache.
+  using Waiting = std::pair<__uint128_t, LineCursor*>;
+  const auto is_later = [](const Waiting& a, const Waiting& b) {
+    return a.first != b.first ? a.first > b.first : a.second->comes_after(*b.second);
+  };
   std::deque<LineCursor> cursors;
-  std::priority_queue<LineCursor*, std::vector<LineCursor*>, decltype(is_later)> next(is_later);
+  std::priority_queue<Waiting, std::vector<Waiting>, decltype(is_later)> next(is_later);
   for (std::unique_ptr<Stream>& text : texts) {
     LineCursor& cursor = cursors.emplace_back(std::move(text), cursors.size(), order,
                                               merge_buffer_bytes(texts.size()));
-    if (cursor.find_key()) next.push(&cursor);
+    if (cursor.find_key()) next.emplace(cursor.rough_order(), &cursor);
   }
   while (next.size() > 1) {
-    LineCursor* const first = next.top();
+    LineCursor* const first = next.top().second;
     next.pop();
     first->copy_line(out);
-    if (first->find_key()) next.push(first);
+    if (first->find_key()) next.emplace(first->rough_order(), first);
   }
-  if (!next.empty()) next.top()->copy_all_lines(out);
+  if (!next.empty()) next.top().second->copy_all_lines(out);
 }
 
 }  // namespace mrmpi

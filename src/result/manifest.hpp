@@ -9,11 +9,10 @@
 #include <vector>
 
 #include "base/counters.hpp"
+#include "base/result_names.hpp"
 
 namespace mrmpi {
 
-inline constexpr const char* kSuccessFile = "_SUCCESS";
-inline constexpr const char* kMetaFolder = "_meta";
 inline constexpr const char* kReportFile = "_meta/report.json";
 /// Files that `search` may add to an index. Each is first written with kDraftExtension. The
 /// manifest doesn't list them.

@@ -80,7 +80,7 @@ void EarlierResult::examine(const fs::path& output, const std::string& name) {
   const fs::path path = output / name;
   const fs::path folder = path.parent_path();
   // A manifest is a file like any other, and must not send us outside the result.
-  if (fs::path(name).is_absolute() || name.starts_with("_temporary") ||
+  if (fs::path(name).is_absolute() || name.starts_with(kTemporaryFolder) ||
       fs::weakly_canonical(folder) != folder) {
     refuse(path, "it lies behind a link, or outside the result");
   }

@@ -15,8 +15,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr const char* kTemporaryFolder = "_temporary";
-
 bool is_work_folder(const std::string& name) {
   return name.size() == 13 && name.starts_with("work-") &&
          name.find_first_not_of("0123456789abcdef", 5) == std::string::npos;

@@ -26,7 +26,7 @@ void add_side_files(const fs::path& tasks, const fs::path& result) {
     for (const fs::path name : files_below(tasks / task)) {
       const fs::path top = *name.begin();
       if (top == kSuccessFile) continue;
-      if (fs::exists(result / name) || top == kMetaFolder || top == "_temporary") {
+      if (fs::exists(result / name) || top == kMetaFolder || top == kTemporaryFolder) {
         throw Error(
             fmt::format("the side file {} of {} has a name that is taken; give each its own",
                         printable(name.native()), printable(task)));

@@ -68,7 +68,7 @@ class FileTable final : public InputFiles {
   [[nodiscard]] InputFile operator[](std::uint32_t index) const override {
     const Entry& file = entries_[index];
     return {name_of(file), index,     file.name_rank, file.size,
-            file.mtime_ns, file.form, file.is_blank};
+            file.mtime_ns, file.form, file.is_blank,  file.may_be_in_result};
   }
   [[nodiscard]] InputFile by_name_rank(std::uint32_t name_rank) const override {
     return (*this)[by_name_[name_rank]];

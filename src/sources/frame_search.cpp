@@ -1,7 +1,7 @@
 #include "sources/frame_search.hpp"
 
+#include "base/succeeds.hpp"
 #include "cluster/world.hpp"
-#include "sources/piece_search.hpp"
 
 namespace mrmpi {
 

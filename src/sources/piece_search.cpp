@@ -1,5 +1,6 @@
 #include "sources/piece_search.hpp"
 
+#include "base/succeeds.hpp"
 #include "cluster/world.hpp"
 #include "mrmpi/detail/units.hpp"
 
@@ -28,15 +29,6 @@ bool complete(std::vector<Piece>& pieces, const Packed& file, std::uint64_t piec
 }
 
 }  // namespace
-
-bool succeeds(const std::function<void()>& work) {
-  try {
-    work();
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
 
 std::vector<std::vector<Piece>> search_pieces(World& world, std::span<const Packed> files,
                                               std::uint64_t piece_bytes, Opener& opener,

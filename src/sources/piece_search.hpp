@@ -26,7 +26,4 @@ std::vector<std::vector<Piece>> search_pieces(World& world, std::span<const Pack
                                               std::uint64_t piece_bytes, Opener& opener,
                                               ReadContext& context);
 
-/// Whether `work` throws no Error.
-bool succeeds(const std::function<void()>& work);
-
 }  // namespace mrmpi

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.hpp"
+#include "base/succeeds.hpp"
 #include "core/schedule.hpp"
 #include "core/work_queue.hpp"
 #include "files/bzip2_blocks.hpp"

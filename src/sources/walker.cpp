@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/result_names.hpp"
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"
 
@@ -132,6 +133,8 @@ void Walker::report_members(const Members& members, std::string_view name,
         return filter_.admits((path + '/').append(member));
       },
       [&](Entry entry, std::string_view member) {
+        const std::string folder(member.substr(0, member.rfind('/') + 1));
+        entry.may_be_in_result = members.is_folder(folder + kMetaFolder);
         entry.archive_name_size = static_cast<std::uint16_t>(name.size());
         report_(entry, std::string(name).append("/").append(member));
       });

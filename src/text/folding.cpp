@@ -3,8 +3,8 @@
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
+#include "base/utf8.hpp"
 #include "mrmpi/detail/error.hpp"
 
 namespace mrmpi {
@@ -19,13 +19,6 @@ const icu::Normalizer2& nfkc() {
 
 icu::StringPiece piece_of(std::string_view text) {
   return {text.data(), static_cast<std::int32_t>(text.size())};
-}
-
-/// Negative for a byte that isn't UTF-8.
-UChar32 take_character(std::string_view text, std::size_t& at) {
-  UChar32 code = 0;
-  U8_NEXT(reinterpret_cast<const std::uint8_t*>(text.data()), at, text.size(), code);
-  return code;
 }
 
 bool is_curly_apostrophe(UChar32 code) { return code == U'’' || code == U'‘' || code == U'ʼ'; }

@@ -7,6 +7,7 @@
 
 #include <optional>
 
+#include "base/utf8.hpp"
 #include "mrmpi/detail/error.hpp"
 
 namespace mrmpi {
@@ -83,8 +84,7 @@ inline bool WindowLowercaser::lower_character(char* bytes, std::size_t available
   }
   if (leads_caseless_block(data[0])) return true;
   std::size_t size = 0;
-  UChar32 code = 0;
-  U8_NEXT(data, size, available, code);
+  const UChar32 code = take_character({bytes, available}, size);
   if (code < 0) return true;
   const std::optional<UChar32> lower = regular_lower(code);
   if (lower) encode(*lower, bytes);

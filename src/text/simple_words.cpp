@@ -1,7 +1,7 @@
 #include "text/simple_words.hpp"
+#include "base/utf8.hpp"
 
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <string>
 
@@ -36,8 +36,7 @@ SimpleWords::Kind SimpleWords::ask(WordBreaker& icu, char byte) {
 
 inline SimpleWords::Kind SimpleWords::read(std::string_view chunk, std::size_t& at) const {
   if (at == chunk.size()) return Kind::other;
-  UChar32 code = 0;
-  U8_NEXT(reinterpret_cast<const std::uint8_t*>(chunk.data()), at, chunk.size(), code);
+  const UChar32 code = take_character(chunk, at);
   if (code < 0) return Kind::complex;
   if (code < 0x80) return ascii_[code];
   // Other blocks have scripts that ICU cuts by dictionary, whatever their property says.

@@ -3,7 +3,6 @@
 #include <unicode/brkiter.h>
 #include <unicode/uchar.h>
 #include <unicode/utext.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <string>
@@ -29,14 +28,12 @@ bool has_odd_space(std::string_view text) {
 /// Replaces invalid UTF-8, and with `as_seen` the two odd spaces, by characters of the same size
 /// that make ICU break words as WordBreaker promises.
 void mend(std::string& text, bool as_seen) {
-  auto* data = reinterpret_cast<std::uint8_t*>(text.data());
   UChar32 before = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
-    UChar32 code = 0;
-    U8_NEXT(data, at, text.size(), code);
+    const UChar32 code = take_character(text, at);
     if (code < 0) {
-      std::fill(data + start, data + at, 'a');
+      text.replace(start, at - start, at - start, 'a');
     } else if (as_seen && code == kNarrowNoBreakSpace) {
       text.replace(start, 3, "\u2009");  // thin space
     } else if (as_seen && code == kZeroWidthSpace &&

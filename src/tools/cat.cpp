@@ -12,6 +12,7 @@
 #include "result/manifest.hpp"
 #include "result/text_part.hpp"
 #include "tools/index_text.hpp"
+#include "tools/spill.hpp"
 #include "tools/standard_output.hpp"
 #include "tools/tool.hpp"
 
@@ -25,29 +26,6 @@ using Texts = std::vector<std::unique_ptr<Stream>>;
 constexpr std::uint64_t kMergeMemoryBytes = 512 * kMiB;
 constexpr std::uint64_t kPlainPartBytes = 4 * kKiB;
 constexpr std::uint64_t kDecoderBytes = 4 * kMiB;
-
-/// Holds merges of some of the parts, in one file without a name.
-class Spill final : private ByteSink {
- public:
-  explicit Spill(const std::filesystem::path& folder)
-      : file_(std::make_shared<File>(File::create_unnamed(folder))) {}
-
-  std::unique_ptr<Stream> merge(Texts texts, KeyOrder order, ReadContext& context) {
-    const std::uint64_t start = size_;
-    TextBuffer text(*this);
-    merge_lines(std::move(texts), order, text);
-    text.flush();
-    return read_range(file_, start, size_ - start, context);
-  }
-
- private:
-  void write(std::string_view bytes) override {
-    file_->write_at(std::exchange(size_, size_ + bytes.size()), bytes);
-  }
-
-  std::shared_ptr<const File> file_;
-  std::uint64_t size_ = 0;
-};
 
 /// Raises the limit on open files as far as it goes. A part can take two.
 std::size_t most_open_parts() { return std::max<std::size_t>(raise_open_file_limit() / 3, 1); }
@@ -116,7 +94,8 @@ class Cat final : public Tool {
       memory_bytes += part.memory_bytes;
       if (parts.size() == most_parts || (memory_bytes > kMergeMemoryBytes && !parts.empty())) {
         if (!spill) spill.emplace(scratch_);
-        spilled.push_back(spill->merge(std::exchange(parts, {}), order, context_));
+        spilled.push_back(spill->keep(
+            [&](TextBuffer& text) { merge_lines(std::exchange(parts, {}), order, text); }));
         memory_bytes = part.memory_bytes;
       }
       parts.push_back(std::move(part.text));

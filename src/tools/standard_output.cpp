@@ -1,4 +1,5 @@
 #include "tools/standard_output.hpp"
+#include "base/utf8.hpp"
 
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -21,14 +22,15 @@ void write_fully(std::string_view bytes) {
 /// Prints the characters of `text` that start before `end`, and returns their size. A stray byte
 /// counts as it does in Latin-1.
 std::size_t write_showing_controls(std::string_view text, std::size_t end) {
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::string shown;
   std::size_t at = 0;
   while (at < end) {
     const std::size_t start = at;
-    UChar32 code = 0;
-    U8_NEXT(bytes, at, text.size(), code);
-    if (code < 0) code = bytes[(at = start + 1) - 1];
+    UChar32 code = take_character(text, at);
+    if (code < 0) {
+      code = static_cast<std::uint8_t>(text[start]);
+      at = start + 1;
+    }
     const std::string_view character = text.substr(start, at - start);
     const bool is_layout = code == '\t' || code == '\n' || text.substr(start).starts_with("\r\n");
     is_layout || u_charType(code) != U_CONTROL_CHAR ? shown += character

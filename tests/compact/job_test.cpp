@@ -116,7 +116,7 @@ TEST_CASE_METHOD(Indexed, "what can't go into one index is refused, with the cau
   const std::string input = dir.write("a.tsv", "x\tred\ny\tfox\n");
   const std::string old = index(0, "old", {"--stopwords", "english", "--no-positions", input});
   const auto refuses = [&](Arguments arguments, int status, const std::string& message) {
-    arguments.insert(arguments.begin(), "index");
+    arguments.insert(arguments.begin(), {"index", "--quiet"});
     arguments.push_back(dir / "out");
     check_fails(mrmpi(0, arguments), status, message);
     CHECK_FALSE(fs::exists(dir / "out"));

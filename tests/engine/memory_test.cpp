@@ -133,6 +133,25 @@ TEST_CASE(
         most_per_rank(dir / "idle", "peak_rss_bytes") + std::stoul(job.back()) * kMiB);
 }
 
+TEST_CASE("a document of many tiny fields stays within --memory, or is refused") {
+  const auto [kind, head, item, tail] =
+      GENERATE(table<std::string, std::string, std::string, std::string>(
+          {{"jsonl", R"({"text":[)", "1,", "1]}"}, {"trec", "<DOC>", "<p>1</p>", "</DOC>"}}));
+  const TempDir dir;
+  const auto write_fields = [&, head = head, item = item, tail = tail](int count) {
+    std::string text = head;
+    for (int i = 0; i < count; ++i) text += item;
+    return dir.write("f", text + tail);
+  };
+  write_fields(32'000);
+  run_within(dir, 0, {"wordcount", "--documents", kind}, 32, "small");
+  const Result result = mrmpi::test::mrmpi(
+      0, {"wordcount", "--documents", kind, "--memory", "32M", write_fields(33'000), dir / "out"});
+  CHECK(result.status == 1);
+  CHECK_THAT(result.err,
+             ContainsSubstring("over 32768 fields") && ContainsSubstring("f at offset 0"));
+}
+
 TEST_CASE("a key or line past its limit is refused, with its place and the limit") {
   const TempDir dir;
   const std::string input = dir.write("f", "id\tsmall\nid\t" + std::string(17 * kMiB, 'x'));

@@ -266,6 +266,12 @@ TEST_CASE("dedup --write-kept leaves the other records as they were") {
   CHECK(output_for({"dedup", "--write-kept"}, {{name, first + copy + other}}) == first + other);
 }
 
+TEST_CASE("dedup --write-kept gives each JSON object one line") {
+  CHECK(output_for({"dedup", "--write-kept"},
+                   {{"a.json", "[{\"text\":\"a\"},\r\n{\r\n \"text\": \"b\\n\"\r\n}]"}}) ==
+        "{\"text\":\"a\"}\n{ \"text\": \"b\\n\"}\n");
+}
+
 TEST_CASE("dedup --write-kept gives each part the header, and refuses what it can't copy") {
   CHECK(output_for({"dedup", "--write-kept", "--reducers", "2"},
                    {{"a.csv", "id,text\n1,a\n"}, {"b.csv", "id,text\r\n2,b\r\n"}}) ==

@@ -126,7 +126,7 @@ TEST_CASE("a write that fails, early or at the very end, gives one message and n
   for (const std::uintmax_t limit : {kib / 2, kib - 1}) {
     // MPI is kept from using shared memory, whose files the limit would also stop.
     const Result result = shell(R"(ulimit -f "$1"; export PMIX_MCA_gds=hash OMPI_MCA_btl=self; )"
-                                R"("$0" frequencyindex --format hdf5 "$2" "$3")",
+                                R"("$0" frequencyindex --quiet --format hdf5 "$2" "$3")",
                                 {std::to_string(limit), input, dir / "out"});
     check_fails(result, 1, "part-r-00000.h5: File too large");
     CHECK(!fs::exists(dir / "out"));

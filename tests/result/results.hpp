@@ -48,6 +48,7 @@ inline std::string many_documents(int count) {
   return text;
 }
 
+/// The message must be the only line, so a job that may last seconds needs --quiet.
 inline void check_fails(const Result& result, int status, const std::string& message) {
   CHECK(result.status == status);
   CHECK_THAT(result.err, ContainsSubstring(message));

@@ -94,17 +94,19 @@ TEST_CASE("the room for a copy changes neither a job's splits nor its checkpoint
 }
 
 TEST_CASE("a compressed tar is decoded once") {
-  const PackedInput job("f.tar.gz", "tar -c input | gzip -1");
+  // A member's name such as part-00000 must not start a second pass, in search of an index.
+  const PackedInput job("f.tar.gz", "touch part-00000; tar -c input part-00000 | gzip -1");
   const Result result = job.index(GENERATE(0, 3), {}, {"FAULT=pread 1 log f.tar.gz"});
   job.check_right(result);
   std::uint64_t bytes_read = 0;
   std::istringstream log(result.out);
-  // Looking for its pieces reads it once more, but decodes nothing.
+  // Looking for its pieces reads it once more, but decodes only where it looks like a start of
+  // gzip.
   for (std::uint64_t process = 0, offset = 0, size = 0; log >> process >> offset >> size;) {
     if (size == 64 * 1024) bytes_read += size;
   }
   CHECK(bytes_read > fs::file_size(job.path) / 2);
-  CHECK(bytes_read <= fs::file_size(job.path));
+  CHECK(bytes_read < fs::file_size(job.path) * 3 / 2);
 }
 
 TEST_CASE("the rank that decodes a stream deals out its text") {

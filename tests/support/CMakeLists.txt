@@ -7,7 +7,7 @@ list(FILTER support_sources EXCLUDE REGEX "main\\.cpp$")
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .. ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_compile_definitions(test_support PUBLIC MRMPI_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
-target_compile_options(test_support PRIVATE -O0)
+target_compile_options(test_support PRIVATE ${quick_compile_options})
 # Many tests would spend most of their time in the model.
 set_source_files_properties(model.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(test_support PUBLIC mrmpi_internals Catch2::Catch2)

@@ -44,6 +44,8 @@ struct InputFile {
   FileForm form = FileForm::text;
   /// Its text is empty, or a little whitespace.
   bool is_blank = false;
+  /// False for a member of an archive that has no _meta folder beside it.
+  bool may_be_in_result = true;
 };
 
 /// All of a job's input files. Every rank sees the same.

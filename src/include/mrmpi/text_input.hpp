@@ -36,6 +36,8 @@ struct DocumentRules {
   std::vector<std::string> text_fields{};
   /// If false, .csv and .tsv files are plain text unless an option says otherwise.
   bool reads_tables = true;
+  /// How many fields and items of lists a document's text may have. TextInput sets it by --memory.
+  std::size_t most_fields = SIZE_MAX;
 };
 
 struct Word {
