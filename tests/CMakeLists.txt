@@ -2,7 +2,8 @@
 #   AREA/*_test.cpp       make the Catch2 program test_AREA
 #   AREA/*_mpi_test.cpp   make test_AREA_mpi, which runs at 1, 2, 3 and 16 ranks
 #   programs/*.cpp        are jobs, and make the program test_jobs
-# Cases tagged [.large] run only with `ctest -C large -L large`.
+# Cases tagged [.large] run only with `ctest -C large -L large`. Those tagged [unsanitized] measure
+# memory or start many jobs, and are left out under the sanitizers.
 
 find_package(Catch2 REQUIRED)
 
@@ -12,6 +13,7 @@ set(mpi_environment OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_mpi_yield_
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 if(MRMPI_SANITIZE)
   list(APPEND mpi_environment ASAN_OPTIONS=detect_leaks=0) # Open MPI leaks.
+  set(case_filter "~[.]~[unsanitized]")
 endif()
 
 # The library and the jobs are what is tested. Optimising or instrumenting the tests' own code would
@@ -58,7 +60,7 @@ endfunction()
 
 function(add_serial_tests area)
   add_test_program(test_${area} test_main ${ARGN})
-  add_test(NAME ${area} COMMAND test_${area})
+  add_test(NAME ${area} COMMAND test_${area} ${case_filter})
   set_tests_properties(${area} PROPERTIES TIMEOUT 600)
   sanitize(${area} ${area} test_${area})
   foreach(source IN LISTS ARGN)

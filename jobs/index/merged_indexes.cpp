@@ -190,6 +190,7 @@ void MergedIndexes::plan(Merged& index, std::uint32_t number, Settings& settings
 
 std::vector<Numbering::EarlierIndex> MergedIndexes::sizes() const {
   std::vector<Numbering::EarlierIndex> all;
+  all.reserve(indexes_.size());
   for (const Merged& index : indexes_)
     all.push_back({index.facts.documents, index.facts.terms, index.facts.sources});
   return all;

@@ -53,7 +53,7 @@ void reap(pid_t child) {
 /// fork would copy the page tables of gigabytes, and posix_spawn can't make a signal ignored.
 [[gnu::noinline]] pid_t spawn_blocked(const Launch& launch, std::array<int, 3> streams,
                                       char** words, char** environment, volatile int& error) {
-  const pid_t child = vfork();  // NOLINT(*vfork)
+  const pid_t child = vfork();  // NOLINT(*unsafe-functions)
   if (child == 0) {
     become(launch, streams, words, environment);
     error = errno;

@@ -1,7 +1,7 @@
 #include "cluster/post.hpp"
+#include "cluster/mpi_count.hpp"
 
 #include <boost/mpi/exception.hpp>
-#include <boost/numeric/conversion/cast.hpp>
 
 namespace mrmpi {
 
@@ -14,9 +14,9 @@ bool Post::Transfer::is_over() {
 void Post::send(std::size_t to, Topic topic, std::string bytes) {
   Transfer& transfer = outgoing_.emplace_back(Transfer{{to, std::move(bytes)}, topic});
   const std::string& sent = transfer.letter.bytes;
-  BOOST_MPI_CHECK_RESULT(
-      MPI_Isend, (sent.data(), boost::numeric_cast<int>(sent.size()), MPI_BYTE,
-                  static_cast<int>(to), static_cast<int>(topic), world_, &transfer.request));
+  BOOST_MPI_CHECK_RESULT(MPI_Isend,
+                         (sent.data(), mpi_count(sent.size()), MPI_BYTE, static_cast<int>(to),
+                          static_cast<int>(topic), world_, &transfer.request));
 }
 
 std::optional<Letter> Post::receive(Topic topic) {

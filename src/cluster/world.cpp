@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <boost/mpi/collectives.hpp>
 #include <boost/mpi/environment.hpp>
-#include <boost/numeric/conversion/cast.hpp>
 #include <optional>
 
+#include "cluster/mpi_count.hpp"
 #include "cluster/node_memory.hpp"
 #include "cluster/pulse.hpp"
 #include "cluster/stall_watch.hpp"
@@ -22,8 +22,8 @@ namespace {
 struct Extents {
   explicit Extents(std::span<const std::uint64_t> bytes) {
     for (const std::uint64_t size : bytes) {
-      starts.push_back(boost::numeric_cast<int>(total));
-      sizes.push_back(boost::numeric_cast<int>(size));
+      starts.push_back(mpi_count(total));
+      sizes.push_back(mpi_count(size));
       total += size;
     }
   }
@@ -204,9 +204,8 @@ SharedBytes World::share(std::string_view bytes) {
 
 void World::sum(std::span<std::uint64_t> numbers) const {
   if (numbers.empty()) return;
-  BOOST_MPI_CHECK_RESULT(MPI_Allreduce,
-                         (MPI_IN_PLACE, numbers.data(), boost::numeric_cast<int>(numbers.size()),
-                          MPI_UINT64_T, MPI_SUM, mpi_->world));
+  BOOST_MPI_CHECK_RESULT(MPI_Allreduce, (MPI_IN_PLACE, numbers.data(), mpi_count(numbers.size()),
+                                         MPI_UINT64_T, MPI_SUM, mpi_->world));
 }
 
 std::uint64_t World::sum(std::uint64_t number) const {

@@ -77,7 +77,7 @@ class PostingCursor {
 
  private:
   /// What has been done with the block.
-  enum Decoded : unsigned { kParsed = 1, kDocuments = 2, kCounts = 4, kPositions = 8 };
+  enum Decoded : std::uint8_t { kParsed = 1, kDocuments = 2, kCounts = 4, kPositions = 8 };
 
   /// Searches the blocks' last documents, from `from` on, for the first that is `document` or more.
   [[nodiscard]] const Place* skip(const Place* from, Place document) const;

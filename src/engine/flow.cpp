@@ -145,6 +145,7 @@ class EngineFlow final : public Flow {
 
   std::unique_ptr<Source> open_pairs(const Request& request) {
     std::vector<PairSource::Side> sides;
+    sides.reserve(request.sides.size());
     for (const auto& [outcome, has_numbers] : request.sides) {
       sides.push_back({&runner_.keeping().rows_of(outcome_of(*outcome)), has_numbers});
     }

@@ -45,7 +45,7 @@ void RemoveOnInterrupt::handle(int signal) {
   const char* const top = armed->top_.c_str();
   if (!armed->removes_) {
     for (int naps = 0; naps < 200 && access(folder, F_OK) == 0; ++naps) usleep(10'000);
-  } else if (const pid_t shell = vfork(); shell == 0) {  // NOLINT(*vfork)
+  } else if (const pid_t shell = vfork(); shell == 0) {  // NOLINT(*unsafe-functions)
     setsid();
     execl("/bin/sh", "sh", "-c", kScript, "sh", folder, top, nullptr);
     _exit(1);

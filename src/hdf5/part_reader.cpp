@@ -63,6 +63,7 @@ std::vector<StoredColumn> open_hdf5_part(const std::filesystem::path& path) {
   H5G_info_t root = {};
   file->check(H5Gget_info(file->root(), &root));
   std::vector<StoredColumn> columns;
+  columns.reserve(root.nlinks);
   for (hsize_t index = 0; index < root.nlinks; ++index) {
     columns.push_back(open_column(file, column_name(*file, index)));
   }

@@ -50,6 +50,7 @@ std::unique_ptr<ByteSink> SharedFiles::open(Extent& extent, std::span<const Rang
 
 void SharedFiles::finish() {
   std::vector<std::string> messages;
+  messages.reserve(heads_.size());
   for (auto& heads : heads_) messages.push_back(pack(std::exchange(heads, {})));
   messages = world_.all_to_all(messages);
   world_.together([&] {

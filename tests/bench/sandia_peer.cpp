@@ -27,7 +27,7 @@ constexpr Number kChunkBytes = 1 << 20;
 constexpr Number kOverlapBytes = 1 << 16;
 constexpr int kOffsetBits = 40;
 
-enum class Job { invertedindex, wordcount, wordstats };
+enum class Job : std::uint8_t { invertedindex, wordcount, wordstats };
 
 struct Chunk {
   Number file, begin, end;

@@ -134,7 +134,8 @@ TEST_CASE_METHOD(Indexed, "what can't go into one index is refused, with the cau
   refuses({old, "--stopwords", "english", "--no-positions"}, 1, "documents.idx is damaged");
 }
 
-TEST_CASE_METHOD(Indexed, "an index continues from its checkpoint, wherever it was killed") {
+TEST_CASE_METHOD(Indexed, "an index continues from its checkpoint, wherever it was killed",
+                 "[unsanitized]") {
   const std::string fault =
       GENERATE("rename 2 kill /map-", "rename 2 kill /slice-", "pread 1 kill 1.entries");
   CAPTURE(fault);

@@ -23,7 +23,8 @@ Outcome run_on(const Files& files, Arguments command, int ranks = 0) {
   return {run, run.status == 0 ? sorted_lines(folder / "out") : Lines()};
 }
 
-TEST_CASE("every form of a corpus gives the same index, at any ranks and however it is packed") {
+TEST_CASE("every form of a corpus gives the same index, at any ranks and however it is packed",
+          "[unsanitized]") {
   const Corpus corpus = tricky_corpus(3, 3000, 60);
   const Lines expected =
       run_on({{"a.jsonl", written_as("lines.jsonl", corpus)}}, {"invertedindex"}).lines;
@@ -139,7 +140,7 @@ TEST_CASE("a repeated id is refused with both places, except as Hadoop adds line
              ContainsSubstring("a.csv, line 2 and again in a.csv, line 3"));
 }
 
-TEST_CASE("an index job refuses an earlier index, and other jobs read it") {
+TEST_CASE("an index job refuses an earlier index, and other jobs read it", "[unsanitized]") {
   const TempDir folder;
   REQUIRE(
       mrmpi(0, {"frequencyindex", folder.write("a.tsv", "a\tred\n"), folder / "in/old"}).status ==

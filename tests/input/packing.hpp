@@ -16,7 +16,7 @@
 namespace mrmpi::test {
 
 struct Packed {
-  enum class Type { file, folder, symbolic_link, hard_link, pipe };
+  enum class Type : std::uint8_t { file, folder, symbolic_link, hard_link, pipe };
 
   std::string name;
   /// A file's bytes or a link's target.

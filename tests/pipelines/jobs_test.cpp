@@ -198,7 +198,8 @@ TEST_CASE("dedup follows a chain of small changes to its first document, in few 
   CHECK(occurrences(dir.read("out/_meta/report.json"), "Relink") < 30);
 }
 
-TEST_CASE("dedup stays within the least memory when a document has very many copies") {
+TEST_CASE("dedup stays within the least memory when a document has very many copies",
+          "[unsanitized]") {
   const TempDir dir;
   const Arguments command = {"dedup", "--memory", "32M"};
   dir.write("in/a.tsv", "");
@@ -212,9 +213,7 @@ TEST_CASE("dedup stays within the least memory when a document has very many cop
   }
   dir.write("in/a.tsv", text);
   CHECK((output_of(dir, 2, command) == expected));
-#ifndef __SANITIZE_ADDRESS__
   CHECK(most_per_rank(dir / "out", "peak_rss_bytes") <= idle + (32U << 20U));
-#endif
   CHECK(counter(dir / "out", "spilled_bytes") > 0);
 }
 

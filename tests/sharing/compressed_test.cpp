@@ -80,7 +80,8 @@ TEST_CASE("without room for a copy, the file is read from its start") {
   job.check_right(job.index(3, {}, {"FAULT=pwrite 2 28 /copies/"}));
 }
 
-TEST_CASE("the room for a copy changes neither a job's splits nor its checkpoint") {
+TEST_CASE("the room for a copy changes neither a job's splits nor its checkpoint",
+          "[unsanitized]") {
   const PackedInput job("f.tar.bz2", "tar -c input | bzip2 -1");
   const Environment no_room = {"FAULT=pwrite 1 28 /copies/"};
   REQUIRE(job.index(2, {"--checkpoint"}, {"FAULT=pwrite 1 stop part-r-"}).status == 75);
@@ -93,7 +94,7 @@ TEST_CASE("the room for a copy changes neither a job's splits nor its checkpoint
   CHECK(sorted_lines(job.dir / "counts").size() == 1);
 }
 
-TEST_CASE("a compressed tar is decoded once") {
+TEST_CASE("a compressed tar is decoded once", "[unsanitized]") {
   // A member's name such as part-00000 must not start a second pass, in search of an index.
   const PackedInput job("f.tar.gz", "touch part-00000; tar -c input part-00000 | gzip -1");
   const Result result = job.index(GENERATE(0, 3), {}, {"FAULT=pread 1 log f.tar.gz"});
@@ -119,7 +120,7 @@ TEST_CASE("the rank that decodes a stream deals out its text") {
   CHECK(most_per_rank(job.out, "bytes_mapped") < job.text.size() * 3 / 4);
 }
 
-TEST_CASE("a shared stream continues from its checkpoint on any number of ranks") {
+TEST_CASE("a shared stream continues from its checkpoint on any number of ranks", "[unsanitized]") {
   const auto [name, command] =
       GENERATE(from_range(Forms{{"f.gz", "gzip -1"}, kInPieces.front(), kInPieces.back()}));
   const auto [first_ranks, second_ranks] = GENERATE(table<int, int>({{3, 0}, {2, 4}, {0, 3}}));

@@ -18,7 +18,7 @@ Result run_script(const TempDir& dir, const std::string& script) {
 
 }  // namespace
 
-TEST_CASE("standard input is read as a file named -, whatever it is packed in") {
+TEST_CASE("standard input is read as a file named -, whatever it is packed in", "[unsanitized]") {
   const auto [command, name] = GENERATE(table<std::string, std::string>(
       {{"cat", "-"}, {"gzip -1", "-"}, {"bzip2 -1", "-"}, {"tar -cz input", "-/input"}}));
   PackedInput job("packed", command, 1'500'000);

@@ -7,14 +7,15 @@
 using namespace mrmpi::test;
 using namespace std::chrono_literals;
 
-TEST_CASE("the other ranks take over a slow rank's splits, and the bytes stay the same") {
+TEST_CASE("the other ranks take over a slow rank's splits, and the bytes stay the same",
+          "[unsanitized]") {
   const Indexing job(2'000'000);
   job.check_finished(
       job.run(3, {GENERATE("--quiet", "--checkpoint")}, fault("pread 1 slow /input", 1)));
   CHECK(most_per_rank(job.out, "bytes_mapped") > job.text.size() * 4 / 10);
 }
 
-TEST_CASE("the log names a rank that stalls, and its host") {
+TEST_CASE("the log names a rank that stalls, and its host", "[unsanitized]") {
   const Indexing job(400'000);
   Process process = job.start(3, {}, fault("pread 1 pause /input", 1));
   while (process.errors_so_far().find("stalled") == std::string::npos) {
@@ -28,7 +29,7 @@ TEST_CASE("the log names a rank that stalls, and its host") {
         occurrences(result.err, "rank 1 on " + mrmpi::this_process().host + " has stalled"));
 }
 
-TEST_CASE("with a combiner, ranks that share a part write about as much") {
+TEST_CASE("with a combiner, ranks that share a part write about as much", "[unsanitized]") {
   const Indexing job(4'000'000);
   REQUIRE(
       mrmpi::test::mrmpi(16, {"wordcount", "--reducers", "1", job.dir / "input", job.out}).status ==

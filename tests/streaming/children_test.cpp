@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Children, "pipes don't deadlock") {
   CHECK(occurrences(parts({"-mapper", flood, "-reducer", flood})[0], "\n") == 400'000 + kLines);
 }
 
-TEST_CASE_METHOD(Children, "no grandchild outlives the job") {
+TEST_CASE_METHOD(Children, "no grandchild outlives the job", "[unsanitized]") {
   const std::string start = "sleep 600 & echo $! >draft; mv draft pid\n";
   const std::string start_in_own_group =
       "timeout 600 sh -c 'echo $$ >draft; mv draft pid; exec sleep 600' &\n";

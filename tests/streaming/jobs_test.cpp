@@ -34,7 +34,8 @@ std::string pipeline(const TempDir& dir, const std::string& mapper, const std::s
   return result.out;
 }
 
-TEST_CASE_METHOD(Streaming, "Python and awk jobs give what a pipeline through sort gives") {
+TEST_CASE_METHOD(Streaming, "Python and awk jobs give what a pipeline through sort gives",
+                 "[unsanitized]") {
   const int ranks = GENERATE(1, 3, 16);
   const std::string form = GENERATE("python3 -S {}/jobs.py {}", "awk -f {}/jobs.awk -v job={}");
   CAPTURE(ranks, form);

@@ -125,7 +125,8 @@ TEST_CASE_METHOD(Streaming, "a side file whose name starts as _SUCCESS does is k
   CHECK(dir.read("out/_SUCCESS.txt") == "done\n");
 }
 
-TEST_CASE_METHOD(Streaming, "a stop keeps each finished split, though the next never ends") {
+TEST_CASE_METHOD(Streaming, "a stop keeps each finished split, though the next never ends",
+                 "[unsanitized]") {
   for (const char* name : {"a", "b", "c"}) dir.write(std::string("in/") + name, name);
   const Arguments flags = {"--checkpoint", "-mapper", script(R"(
       read x; echo $x | tee -a mapped; touch $mapred_work_output_dir/$x

@@ -97,7 +97,7 @@ Lines lines_of(std::string_view job, const Corpus& corpus) {
             } else if (job == "invertedindex") {
               add(lines[word], ",", fmt::format("{}:{}", escaped, offset));
             } else {
-              lines[word] = std::to_string(std::atoi(lines[word].c_str()) + 1);
+              lines[word] = std::to_string(std::stoi("0" + lines[word]) + 1);
             }
           });
   }

@@ -16,7 +16,7 @@ template <class K>
 std::string key_as_text(PaddedView key) {
   if constexpr (Printable<K>) {
     std::ostringstream stream;
-    stream << KeyCodec<K>::decode(key);
+    stream << KeyCodec<K>::decode(key);  // NOLINT(bugprone-unintended-char-ostream-output)
     return stream.str();
   } else {
     return std::string(key);

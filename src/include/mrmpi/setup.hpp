@@ -133,6 +133,7 @@ struct TypedSettings : Settings {
   /// any neighbouring values of a key and subkey, any number of times.
   template <class Combine>
   void combine_with(Combine combine) {
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): `combine` may take them by value
     combiner = [combine](V total, V next) mutable {
       return static_cast<V>(combine(std::move(total), std::move(next)));
     };
