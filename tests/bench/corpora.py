@@ -6,6 +6,7 @@ Made once from Debian 12 packages, and kept:
   movies  10 million generated lines of id::title::genres
   mixed   300 MB: dictionaries in twelve languages, JSON, and CSV tables in Japanese
   passages  a million of about 55 words from the prose, as id<TAB>text in ten files
+  chinese   sayings and poems, ten times over
 The forms in DERIVED are made from those in each run that needs them.
 """
 
@@ -25,7 +26,7 @@ GENRES = (
     "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir "
     "Horror Musical Mystery Romance Sci-Fi Thriller War Western"
 ).split()
-KEPT = ("prose", "code", "tree", "lines", "movies", "mixed", "passages")
+KEPT = ("prose", "code", "tree", "lines", "movies", "mixed", "passages", "chinese")
 
 
 def make_kept(corpora: Path) -> None:
@@ -37,7 +38,8 @@ def make_kept(corpora: Path) -> None:
         write_paragraphs(corpora / "prose", corpora / "lines")
         write_movies(corpora / "prose/foldoc.txt", corpora / "movies/movies.dat")
         (corpora / "done").touch()
-    for name, make in (("mixed", make_mixed), ("passages", make_passages)):
+    for name, make in (("mixed", make_mixed), ("passages", make_passages),
+                       ("chinese", make_chinese)):
         if not (corpora / f"{name}-done").exists():
             make(corpora)
             (corpora / f"{name}-done").touch()
@@ -97,6 +99,13 @@ def make_passages(corpora: Path) -> None:
             for number in range(100_000):
                 print(f"clueweb12-{shard:04}wb-{number:08}\t{stretch()} {stretch()} {stretch()}",
                       file=out)
+
+
+def make_chinese(corpora: Path) -> None:
+    with debian_files(corpora, ["fortunes-zh"]) as usr:
+        text = (usr / "share/games/fortunes/chinese").read_bytes()
+    without_colours = re.sub(rb"\x1b\[[0-9;]*m", b"", text)
+    (corpora / "chinese/fortunes.txt").write_bytes(10 * without_colours)
 
 
 def pack_sources(tree: Path, code: Path) -> None:
@@ -161,6 +170,13 @@ def make_jsonl(corpora: Path, folder: Path) -> None:
                 out.write(b"\n")
 
 
+def make_pairs(corpora: Path, folder: Path) -> None:
+    """The prose as lines of an id and two words."""
+    words = iter(prose_in_pieces(corpora, 1)[0].split())
+    with open(folder / "pairs.tsv", "wb") as out:
+        out.writelines(b"d%d\t%s %s\n" % (n, *pair) for n, pair in enumerate(zip(words, words)))
+
+
 def make_tenfold(corpora: Path, folder: Path) -> None:
     for number in range(10):
         (folder / str(number)).symlink_to(corpora / "code")
@@ -188,6 +204,7 @@ DERIVED: dict[str, Callable[[Path, Path], None]] = {
     "small": make_small,
     "gzip": make_gzip,
     "jsonl": make_jsonl,
+    "pairs": make_pairs,
     "tenfold": make_tenfold,
     **{f"as_{form}": passages_as(form) for form in forms.WRITERS},
     "one_gz": code_as("code.gz", "cat * | gzip"),

@@ -1,13 +1,18 @@
-"""Compares a result's parts with what a peer has written."""
+"""For run.py --check: compares our results with the peers', at several numbers of ranks."""
 
 import math
 import random
 import re
+import shutil
 import subprocess
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
+
+from race import Command, Paths, run_once
+from row import Row
 
 
 def lines_of(paths: Iterable[Path]) -> Iterator[bytes]:
@@ -67,3 +72,34 @@ class Planted:
             print(f"  from {step / 20:.2f}: {found[step]} of {planted[step]}")
         print(f"  other pairs: {len(listed) - found.total()}")
         return found[19] >= 0.99 * planted[19] > 0 and all(step >= 10 for step in found)
+
+
+def check_command(work: str, ours: Command, paths: Paths, out: Path,
+                  agrees: Callable[[Path], bool]) -> bool:
+    """The first result must agree, and the others have its bytes."""
+    sums = set()
+    is_right = True
+    for ranks, memory in ((1, "2G"), (3, "32M"), (16, "32M")):
+        run_once(Command(f"{ours.line} --reducers 3 --memory {memory}", ranks), paths, out)
+        is_right = is_right and (ranks > 1 or agrees(out))
+        sums.add(subprocess.check_output("md5sum part-*", shell=True, cwd=out))
+        shutil.rmtree(out)
+    print(f"{work}: {'right' if is_right else 'WRONG'}, and"
+          f" {'the same' if len(sums) == 1 else 'NOT THE SAME'} at 1, 3 and 16 ranks", flush=True)
+    return is_right and len(sums) == 1
+
+
+def check(row: Row, paths: Paths, memory: Path) -> bool:
+    """A row that has no check passes."""
+    if row.name == "dedup":
+        planted = Planted(paths["passages"], paths.disk / "planted.tsv")
+        ours = Command(f"{{mrmpi}} dedup '{planted.path}' {{out}}")
+        return check_command(row.work, ours, paths, memory / "out", planted.are_found)
+    if not (row.agrees and isinstance(row.ours, Command) and isinstance(row.theirs, Command)):
+        return True
+    theirs = memory / "theirs"
+    run_once(row.theirs, paths, theirs)
+    agrees = partial(row.agrees, theirs / "part-0")
+    is_right = check_command(row.work, row.ours, paths, memory / "out", agrees)
+    shutil.rmtree(theirs)
+    return is_right

@@ -9,7 +9,8 @@ import subprocess
 import sys
 import time
 import zlib
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,7 @@ import corpora
 ENVIRONMENT = os.environ | {"OMPI_MCA_pml": "ob1", "LC_ALL": "C"}
 if os.geteuid() == 0:
     ENVIRONMENT |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+LONG_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -47,15 +49,19 @@ class Measured:
 class Paths(dict[str, Path]):
     """Programs and corpora by name. A derived corpus is made in `disk` when first named."""
 
-    def __init__(self, kept: Path, disk: Path) -> None:
+    def __init__(self, kept: Path, disk: Path, makers: Mapping[str, Command]) -> None:
         super().__init__({name: kept / name for name in corpora.KEPT})
         self.kept = kept
         self.disk = disk
+        self.makers = makers
 
     def __missing__(self, name: str) -> Path:
         folder = self[name] = self.disk / name
-        folder.mkdir()
-        corpora.DERIVED[name](self.kept, folder)
+        if name in self.makers:
+            run_once(self.makers[name], self, folder)
+        else:
+            folder.mkdir()
+            corpora.DERIVED[name](self.kept, folder)
         return folder
 
 
@@ -66,8 +72,8 @@ def user_time_of_children() -> float:
 def run_once(command: Command, paths: Paths, out: Path) -> tuple[float, float]:
     """Returns the wall time and the user CPU time."""
     out.mkdir()
-    paths["out"] = out
-    words = [word.format_map(paths) for word in shlex.split(command.line)]
+    names = ChainMap({"out": out}, paths)
+    words = [word.format_map(names) for word in shlex.split(command.line)]
     if command.ranks:
         words = ["mpirun", "--oversubscribe", "-np", str(command.ranks), *words]
     if command.on_disk:
@@ -93,7 +99,10 @@ def checksum_of_parts(out: Path) -> int:
 
 def race(commands: Sequence[Command], paths: Paths, memory: Path, repeats: int,
          compare: bool) -> dict[Command, Measured]:
-    """Takes turns among the commands, after one untimed turn that fills the page cache."""
+    """Takes turns among the commands, after one untimed turn that fills the page cache.
+
+    A command that takes over a minute runs once, and that run counts.
+    """
     measured = {command: Measured() for command in commands}
     prepared = {command: memory / f"prepared-{number}" for number, command in enumerate(commands)}
     for command in commands:
@@ -101,13 +110,15 @@ def race(commands: Sequence[Command], paths: Paths, memory: Path, repeats: int,
             run_once(command.prepare, paths, prepared[command])
     for turn in range(repeats + 1):
         for command, result in measured.items():
+            if max(result.seconds, default=0) > LONG_SECONDS:
+                continue
             out = (paths.disk if command.on_disk else memory) / "out"
             paths["prepared"] = prepared[command]
             seconds, user_seconds = run_once(command, paths, out)
-            if turn > 0:
+            if turn > 0 or seconds > LONG_SECONDS:
                 result.seconds.append(seconds)
                 result.user_seconds.append(user_seconds)
-            elif compare:
+            if turn == 0 and compare:
                 result.checksum = checksum_of_parts(out)
             if (report := out / "_meta/report.json").exists():
                 result.counters = json.loads(report.read_bytes())["counters"]

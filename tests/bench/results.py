@@ -6,7 +6,7 @@ from html import escape
 from statistics import median
 
 from race import Command, Measured
-from rows import Goal, Row, Side
+from row import Goal, Row, Side
 
 TABLE_HEAD = """\
 | work | seconds | user CPU | beside | seconds | user CPU | result | target | met |
@@ -19,6 +19,19 @@ COUNTED_BYTES = {
 
 def terms(side: Side) -> dict[Command, int]:
     return side if isinstance(side, dict) else {side: 1}
+
+
+def table_line(cells: list[str], goal: Goal, figure: float, target: float | None,
+               outputs_differ: bool = False) -> str:
+    """`cells` are the columns of TABLE_HEAD before the result."""
+    aim = verdict = ""
+    if target is not None:
+        at_least = goal is Goal.FASTER
+        aim = f"{'≥' if at_least else '≤'} {target:g}"
+        verdict = "yes" if (figure >= target if at_least else figure <= target) else "**no**"
+    if outputs_differ:
+        verdict = "**outputs differ**"
+    return f"| {' | '.join([*cells, goal.value.format(figure), aim, verdict])} |"
 
 
 @dataclass(frozen=True)
@@ -52,13 +65,8 @@ class Result:
 
     def table_line(self) -> str:
         row = self.row
-        at_least = row.goal is Goal.FASTER
-        met = self.figure >= row.target if at_least else self.figure <= row.target
-        verdict = "**outputs differ**" if self.outputs_differ else "yes" if met else "**no**"
-        cells = [row.work, *self.times(row.ours), row.beside, *self.times(row.theirs),
-                 row.goal.value.format(self.figure),
-                 f"{'≥' if at_least else '≤'} {row.target:g}", verdict]
-        return f"| {' | '.join(cells)} |"
+        cells = [row.work, *self.times(row.ours), row.beside, *self.times(row.theirs)]
+        return table_line(cells, row.goal, self.figure, row.target, self.outputs_differ)
 
 
 def chart(results: Sequence[Result]) -> str:

@@ -1,43 +1,10 @@
 """What is raced against what, and the target for each."""
 
-from dataclasses import dataclass, replace
-from enum import Enum
 from pathlib import Path
 
 import forms
 from race import Command
-
-
-class Goal(Enum):
-    """How a row's figure is worded, and so how it is computed."""
-
-    FASTER = "{:.1f}× as fast"
-    WITHIN = "{:.2f}× the time"
-    WITHIN_PER_BYTE_READ = "{:.2f}× the time a byte read"
-    WITHIN_PER_BYTE_MOVED = "{:.2f}× the time a byte read or written"
-    MILLISECONDS_MORE = "{:.0f} ms more"
-
-
-# A command's time, or a sum of such times with a factor each.
-Side = Command | dict[Command, int]
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    work: str
-    ours: Side
-    beside: str
-    theirs: Side
-    goal: Goal
-    target: float
-    # Whether both sides must write the same lines.
-    compare: bool = False
-    headline: bool = False
-
-
-def mrmpi(job: str, corpus: str, ranks: int = 2, on_disk: bool = False) -> Command:
-    return Command(f"{{mrmpi}} {job} {{{corpus}}} {{out}}", ranks, on_disk)
+from row import Goal, Row, Side, mrmpi
 
 
 def index(corpus: str, options: str = "", ranks: int = 2, on_disk: bool = False) -> Command:
@@ -51,19 +18,6 @@ def beside_sandia(job: str, corpus: str, target: float, program: str = "mrmpi") 
                compare=True, headline=True)
 
 
-def beside_other_build(row: Row) -> Row:
-    """Our side of the row, against the same with {other_mrmpi} and {other_test_jobs}."""
-    def other(command: Command) -> Command:
-        line = command.line.replace("{mrmpi}", "{other_mrmpi}")
-        line = line.replace("{test_jobs}", "{other_test_jobs}")
-        prepare = other(command.prepare) if command.prepare else None
-        return replace(command, line=line, prepare=prepare)
-
-    ours = row.ours if isinstance(row.ours, dict) else {row.ours: 1}
-    return replace(row, beside="the other build", goal=Goal.WITHIN, target=1.05,
-                   theirs={other(command): factor for command, factor in ours.items()})
-
-
 def shared(extension: str) -> Row:
     return Row(f"one-{extension}", f"2 ranks, code as one `.{extension}`",
                index(f"one_{extension}"), "1 rank", index(f"one_{extension}", ranks=1),
@@ -74,6 +28,11 @@ def form(name: str) -> Row:
     return Row(f"form-{name}", f"`frequencyindex`, passages as one `.{name}`",
                mrmpi("frequencyindex", f"as_{name}"), "TSV", mrmpi("frequencyindex", "passages"),
                Goal.WITHIN, 1.4, compare=True)
+
+
+def cat(parts: int) -> Command:
+    return Command("""sh -c '"$0" cat "$1" >/dev/null' {mrmpi} {prepared}""",
+                   prepare=mrmpi(f"wordcount --reducers {parts}", "code"))
 
 
 def less_start_up(ranks: int) -> Side:
@@ -105,7 +64,7 @@ ROWS = [
     beside_sandia("wordcount", "mixed", 12),
     beside_sandia("wordstats", "prose", 5, program="test_jobs"),
     Row("polars", "`wordcount`, code", mrmpi("wordcount", "code"), "Polars",
-        Command(f"{{polars}} '{HERE / 'polars_peer.py'}' {{code}} {{out}}"), Goal.FASTER, 2,
+        Command(f"{{python}} '{HERE / 'polars_peer.py'}' {{code}} {{out}}"), Goal.FASTER, 2,
         compare=True),
     Row("genrecount", "`genrecount`, movies", mrmpi("genrecount", "movies"),
         "DuckDB", DUCKDB, Goal.FASTER, 3, compare=True, headline=True),
@@ -129,6 +88,13 @@ ROWS = [
         "lines", mrmpi("frequencyindex", "lines"), Goal.WITHIN, 1.3),
     Row("unicode", "`--tokens unicode`, prose", index("prose", "--tokens unicode"),
         "`--tokens punctuation`", index("prose", "--tokens punctuation"), Goal.WITHIN, 3),
+    Row("chinese", "`wordcount --tokens unicode`, chinese",
+        mrmpi("wordcount --tokens unicode", "chinese"), "prose",
+        mrmpi("wordcount --tokens unicode", "prose"), Goal.WITHIN_PER_BYTE_READ, None),
+    Row("two-words", "`index`, pairs", mrmpi("index", "pairs"),
+        "lines", mrmpi("index", "lines"), Goal.WITHIN_PER_BYTE_READ, None),
+    Row("cat", "`cat` of `wordcount`'s 4,000 parts, code", cat(4000), "2 parts", cat(2),
+        Goal.WITHIN, None),
     Row("hdf5", "`--format hdf5`, code", index("code", "--format hdf5"),
         "text", index("code"), Goal.WITHIN, 1),
     Row("memory", "`--memory 64M`, code", index("code", "--memory 64M"),

@@ -1,28 +1,35 @@
 #!/usr/bin/env python3
 """Races mrmpi beside its peers, and prints a Markdown table of median times and ratios.
 
-Needs what `./dev setup libmrmpi-dev` installs, DuckDB's command line for the genrecount
-row, and a Python that has Polars for the polars row. The form-parquet row runs only in the
-conda environment, with a build made there.
+Needs what `./dev setup libmrmpi-dev` installs. The form-parquet row runs only in the conda
+environment, with a build made there.
 """
 
 import argparse
 import fnmatch
 import importlib.util
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import corpora
+import pipeline_checks
+import pipeline_peers
+import pipeline_rows
+import rows as job_rows
 from race import Paths, race
 from results import TABLE_HEAD, Result, chart, terms
-from rows import ROWS, Row, beside_other_build
+from row import Row, beside_other_build
+from search_race import race_lucene
 
 SOURCE = Path(__file__).resolve().parents[2]
-PROGRAMS = ("mrmpi", "test_jobs", "sandia_peer", "empty_mpi")
+PROGRAMS = ("mrmpi", "test_jobs", "recipes", "sandia_peer", "empty_mpi")
+ROWS = job_rows.ROWS + pipeline_rows.ROWS
+# Stands for all the rows beside Lucene.
+LUCENE = "lucene"
+NAMES = [row.name for row in ROWS] + [LUCENE]
 
 
 def full_path(text: str) -> Path:
@@ -33,25 +40,31 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=full_path, help="where the inputs are made once (4.2 GB)")
     parser.add_argument("rows", nargs="*", default=["*"],
-                        help=f"names or patterns; default all: {' '.join(r.name for r in ROWS)}")
-    parser.add_argument("--repeats", type=int, default=5, help="timed runs of each command (5)")
+                        help=f"names or patterns; default all: {' '.join(NAMES)}")
+    parser.add_argument("--repeats", type=int, default=3, help="timed runs of each command (3)")
     parser.add_argument("--build", type=full_path, default=SOURCE / "build", help="build folder")
     parser.add_argument("--against", type=full_path, metavar="BUILD",
                         help="race another build of mrmpi, in place of the peers")
-    parser.add_argument("--duckdb", default="duckdb", help="the program, if it isn't in PATH")
-    parser.add_argument("--polars", metavar="PYTHON", help="a Python that can import polars")
+    parser.add_argument("--peers", type=full_path, metavar="ENVIRONMENT",
+                        help="has conda-forge's duckdb-cli, polars, datasketch and opensearch")
+    parser.add_argument("--check", action="store_true",
+                        help="time nothing, and compare the pipelines' results with the peers'")
     parser.add_argument("--small", type=full_path, help="a 5 MB folder; default: cut from prose")
     parser.add_argument("--tmpfs", default="/dev/shm", help="where output goes (/dev/shm)")
     parser.add_argument("--svg", type=Path, help="also write a chart of the headline rows")
     return parser.parse_intermixed_args()
 
 
-def select_rows(patterns: list[str]) -> list[Row]:
-    names = [row.name for row in ROWS]
+def select_names(patterns: list[str]) -> set[str]:
     for pattern in patterns:
-        if not fnmatch.filter(names, pattern):
-            sys.exit(f"no row is called {pattern}; there are: {' '.join(names)}")
-    return [row for row in ROWS if any(fnmatch.fnmatch(row.name, p) for p in patterns)]
+        if not fnmatch.filter(NAMES, pattern):
+            sys.exit(f"no row is called {pattern}; there are: {' '.join(NAMES)}")
+    return {name for pattern in patterns for name in fnmatch.filter(NAMES, pattern)}
+
+
+def needs_peers(row: Row) -> bool:
+    lines = "".join(command.line for command in (*terms(row.ours), *terms(row.theirs)))
+    return any(f"{{{name}}}" in lines for name in ("duckdb", "python", *pipeline_peers.INPUTS))
 
 
 def build_programs(build: Path) -> None:
@@ -63,35 +76,47 @@ def build_programs(build: Path) -> None:
             sys.exit("cannot build the programs; run: ./dev setup libmrmpi-dev")
 
 
+def name_programs(options: argparse.Namespace, paths: Paths) -> None:
+    paths.update({name: options.build / "bin" / name for name in PROGRAMS})
+    if options.against:
+        paths.update({f"other_{name}": options.against / "bin" / name for name in PROGRAMS})
+    if options.peers:
+        paths.update({name: options.peers / "bin" / name for name in ("duckdb", "python")})
+    if options.small:
+        paths["small"] = options.small
+
+
 def main() -> None:
     options = parse_options()
-    rows = select_rows(options.rows)
-    if options.against:
-        rows = [beside_other_build(row) for row in rows]
-    peers = {"duckdb": shutil.which(options.duckdb), "polars": options.polars}
-    for row in [row for row in rows if not peers.get(row.beside.lower(), True)]:
-        print(f"leaving out the row {row.name}: give --{row.beside.lower()}", file=sys.stderr)
-        rows.remove(row)
+    names = select_names(options.rows)
     if not importlib.util.find_spec("pyarrow"):
-        rows = [row for row in rows if row.name != "form-parquet"]
+        names.discard("form-parquet")
+    rows = [beside_other_build(row) if options.against else row
+            for row in ROWS if row.name in names]
+    if not options.peers:
+        left_out = names & {LUCENE, *(row.name for row in rows if needs_peers(row))}
+        for name in sorted(left_out):
+            print(f"leaving out {name}: give --peers", file=sys.stderr)
+        names -= left_out
+        rows = [row for row in rows if row.name in names]
     build_programs(options.build)
     corpora.make_kept(options.corpora)
 
     results = []
     with (tempfile.TemporaryDirectory() as disk,
           tempfile.TemporaryDirectory(dir=options.tmpfs) as memory):
-        paths = Paths(options.corpora, Path(disk))
-        paths.update({name: options.build / "bin" / name for name in PROGRAMS})
-        if options.against:
-            paths.update({f"other_{name}": options.against / "bin" / name for name in PROGRAMS})
-        given = peers | {"small": options.small}
-        paths.update({name: Path(path) for name, path in given.items() if path})
+        paths = Paths(options.corpora, Path(disk), pipeline_peers.INPUTS)
+        name_programs(options, paths)
+        if options.check:
+            sys.exit(not all([pipeline_checks.check(row, paths, Path(memory)) for row in rows]))
         print(TABLE_HEAD)
         for row in rows:
             commands = [*terms(row.ours), *terms(row.theirs)]
             measured = race(commands, paths, Path(memory), options.repeats, row.compare)
             results.append(Result(row, measured))
             print(results[-1].table_line(), flush=True)
+        if LUCENE in names and not options.against:
+            race_lucene(paths["mrmpi"], paths["passages"], options.peers, options.tmpfs)
 
     if options.svg:
         options.svg.write_text(chart([result for result in results if result.row.headline]))

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Races `mrmpi index` and `search` beside Lucene 10, and prints a Markdown table.
+"""Races `mrmpi index` and `search` beside Lucene 10 on any corpus, as run.py does on passages.
 
 mrmpi is timed as a whole command. So is Lucene's indexing, but its queries are timed inside a warm
 JVM, without reading the documents' ids. conda-forge's opensearch has Lucene and a JDK.
@@ -16,6 +16,8 @@ import time
 from pathlib import Path
 
 from race import ENVIRONMENT
+from results import TABLE_HEAD, table_line
+from row import Goal
 
 HERE = Path(__file__).resolve().parent
 SEARCHES = (("any", 10), ("any", 1000), ("all", 10), ("phrase", 10))
@@ -65,22 +67,23 @@ def megabytes(folder: Path) -> float:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
 
 
-def print_row(work: str, ours: float, theirs: float, result: str) -> None:
-    print(f"| {work} | {ours:.3g} | {theirs:.3g} | {result} |", flush=True)
+def print_row(work: str, ours: float, theirs: float, goal: Goal, target: float) -> None:
+    mine, other = (f"{each:.1f} MB" if goal is Goal.SIZE else f"{each:.3f}"
+                   for each in (ours, theirs))
+    figure = ours / theirs if goal is Goal.SIZE else theirs / ours
+    print(table_line([work, mine, "", "Lucene", other, ""], goal, figure, target), flush=True)
 
 
-def race_indexing(options: argparse.Namespace, lucene: list[object], work: Path) -> None:
+def race_indexing(mrmpi: Path, corpus: Path, lucene: list[object], work: Path) -> None:
     """Leaves the indexes with positions in `work`."""
-    for kind, label in (("counts", "without positions"), ("positions", "with positions")):
-        flags = ["--no-positions"] if kind == "counts" else []
+    for kind, job in (("counts", "index --no-positions"), ("positions", "index")):
         shutil.rmtree(work / "theirs", ignore_errors=True)
-        theirs = run(*lucene, "index", options.corpus, work / "theirs", kind)[0]
+        theirs = run(*lucene, "index", corpus, work / "theirs", kind)[0]
         ours = statistics.median(
-            run("mpirun", "-np", 2, options.mrmpi, "index", "--overwrite", "--stem", "english",
-                *flags, options.corpus, work / "ours")[0] for _ in range(3))
-        print_row(f"building {label}, s", ours, theirs, f"{theirs / ours:.1f}× as fast")
-        ours, theirs = megabytes(work / "ours"), megabytes(work / "theirs")
-        print_row("its size, MB", ours, theirs, f"{ours / theirs:.2f}× the size")
+            run("mpirun", "-np", 2, mrmpi, *job.split(), "--overwrite", "--stem", "english",
+                corpus, work / "ours")[0] for _ in range(3))
+        print_row(f"`{job}`, {corpus.name}", ours, theirs, Goal.FASTER, 8)
+        print_row("its size", megabytes(work / "ours"), megabytes(work / "theirs"), Goal.SIZE, 1)
 
 
 def race_queries(mrmpi: Path, queries: Path, lucene: list[object], work: Path) -> None:
@@ -89,33 +92,39 @@ def race_queries(mrmpi: Path, queries: Path, lucene: list[object], work: Path) -
         runs = [run(mrmpi, "search", work / "ours", "--queries", queries, "--match", match,
                     "--top", top) for _ in range(REPEATS)]
         ours = statistics.median(seconds for seconds, _ in runs)
-        found = len(runs[0][1].splitlines())
-        print_row(f"`--match {match} --top {top}`, s", ours, float(warm),
-                  f"{float(warm) / ours:.1f}× as fast; {found:,} hits against {int(hits):,}")
+        print_row(f"`search --match {match} --top {top}`", ours, float(warm), Goal.FASTER, 2)
+        print(f"{len(runs[0][1].splitlines()):,} hits against {int(hits):,}", file=sys.stderr)
     texts = [line.split("\t")[1] for line in queries.read_text().splitlines()[:100]]
     quoted = [" ".join(f'"{word}"' for word in text.split()) for text in texts]
     one = statistics.median(run(mrmpi, "search", work / "ours", text)[0] for text in quoted)
-    print(f"| one query, a new process, ms | {1000 * one:.1f} | | |")
+    cells = ["one query in a new process", f"{one:.3f}", "", "", "", ""]
+    print(table_line(cells, Goal.MILLISECONDS, 1000 * one, 20), flush=True)
+
+
+def race_lucene(mrmpi: Path, corpus: Path, environment: Path, tmpfs: str,
+                queries: Path | None = None) -> None:
+    """Prints the table's lines. Without `queries`, it draws some from the corpus."""
+    with tempfile.TemporaryDirectory(prefix="search-", dir=tmpfs) as folder:
+        work = Path(folder)
+        lucene = compile_peer(environment, work)
+        if not queries:
+            queries = work / "queries.tsv"
+            queries.write_text(draw_queries(corpus))
+        race_indexing(mrmpi, corpus, lucene, work)
+        race_queries(mrmpi, queries, lucene, work)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of files with lines id<TAB>text")
-    parser.add_argument("--lucene", type=Path, required=True, metavar="ENVIRONMENT",
+    parser.add_argument("--peers", type=Path, required=True, metavar="ENVIRONMENT",
                         help="a conda environment that has opensearch")
     parser.add_argument("--queries", type=Path, help="lines id<TAB>text; default: from the corpus")
     parser.add_argument("--mrmpi", type=Path, default=HERE.parents[1] / "build/bin/mrmpi")
     parser.add_argument("--tmpfs", default="/dev/shm", help="where the indexes go (/dev/shm)")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="search-", dir=options.tmpfs) as folder:
-        work = Path(folder)
-        lucene = compile_peer(options.lucene, work)
-        queries = options.queries or work / "queries.tsv"
-        if not options.queries:
-            queries.write_text(draw_queries(options.corpus))
-        print("| work | mrmpi | Lucene | result |\n|---|--:|--:|---|")
-        race_indexing(options, lucene, work)
-        race_queries(options.mrmpi, queries, lucene, work)
+    print(TABLE_HEAD)
+    race_lucene(options.mrmpi, options.corpus, options.peers, options.tmpfs, options.queries)
 
 
 if __name__ == "__main__":
