@@ -1,7 +1,8 @@
 #include "streaming/input_format.hpp"
-#include "mrmpi/detail/text_buffer.hpp"
 
 #include <fmt/format.h>
+
+#include "mrmpi/detail/text_buffer.hpp"
 
 namespace mrmpi::streaming {
 

@@ -1,6 +1,7 @@
 #include "streaming/tasks.hpp"
 
 #include <unistd.h>
+
 #include "base/file.hpp"
 #include "streaming/aggregate.hpp"
 #include "streaming/environment.hpp"

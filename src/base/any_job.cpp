@@ -1,6 +1,7 @@
 #include "mrmpi/any_job.hpp"
 
 #include <fmt/format.h>
+
 #include "mrmpi/values.hpp"
 
 namespace mrmpi {

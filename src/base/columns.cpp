@@ -1,6 +1,7 @@
 #include "mrmpi/columns.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
 namespace mrmpi {

@@ -1,10 +1,11 @@
 #include "mrmpi/detail/error.hpp"
-#include "base/utf8.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <system_error>
+
+#include "base/utf8.hpp"
 
 namespace mrmpi {
 

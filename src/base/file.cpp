@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,8 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <sys/mman.h>
-#include <sys/resource.h>
 #include "base/hash.hpp"
 #include "base/process_identity.hpp"
 #include "mrmpi/detail/error.hpp"

@@ -2,6 +2,7 @@
 
 #include <isa-l/crc.h>
 #include <xxhash.h>
+
 #include <array>
 #include <bit>
 

@@ -1,6 +1,7 @@
 #include "cli/completion.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/hash.hpp"

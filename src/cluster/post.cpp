@@ -1,7 +1,8 @@
 #include "cluster/post.hpp"
-#include "cluster/mpi_count.hpp"
 
 #include <boost/mpi/exception.hpp>
+
+#include "cluster/mpi_count.hpp"
 
 namespace mrmpi {
 

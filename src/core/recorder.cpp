@@ -4,7 +4,6 @@
 
 #include <boost/serialization/map.hpp>
 #include <boost/serialization/vector.hpp>
-
 #include <set>
 #include <utility>
 

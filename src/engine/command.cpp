@@ -1,8 +1,8 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <csignal>
 
-#include <unistd.h>
 #include "base/environment.hpp"
 #include "base/file.hpp"
 #include "cli/program.hpp"

@@ -1,6 +1,7 @@
 #include "files/decompress.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 #include <utility>

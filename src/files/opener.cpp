@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include <array>
-
 #include <utility>
 
 #include "base/file.hpp"

@@ -1,7 +1,8 @@
-#include "hdf5/hdf5_file.hpp"
-
 #include <fmt/format.h>
+
 #include <random>
+
+#include "hdf5/hdf5_file.hpp"
 #include "hdf5/module.hpp"
 
 namespace mrmpi {

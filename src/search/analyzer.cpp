@@ -1,6 +1,7 @@
 #include "search/analyzer.hpp"
 
 #include <fmt/format.h>
+
 #include <boost/algorithm/string/replace.hpp>
 
 #include "mrmpi/detail/error.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <hwy/contrib/sort/vqsort.h>
+
 #include <optional>
 #include <string>
 #include <vector>

@@ -1,6 +1,7 @@
 #include "search/judgments.hpp"
 
 #include <fmt/format.h>
+
 #include <climits>
 #include <cmath>
 

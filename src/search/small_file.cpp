@@ -1,6 +1,7 @@
 #include "search/small_file.hpp"
 
 #include <fmt/format.h>
+
 #include <filesystem>
 
 #include "base/utf8.hpp"

@@ -1,6 +1,7 @@
 #include "sinks/commit.hpp"
 
 #include <unistd.h>
+
 #include <boost/serialization/vector.hpp>
 #include <set>
 

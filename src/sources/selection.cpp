@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <fnmatch.h>
-
 #include <unistd.h>
+
 #include <algorithm>
 #include <set>
 

@@ -1,9 +1,10 @@
 #include "text/simple_words.hpp"
-#include "base/utf8.hpp"
 
 #include <unicode/uchar.h>
 
 #include <string>
+
+#include "base/utf8.hpp"
 
 namespace mrmpi {
 

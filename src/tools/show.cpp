@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+
 #include <map>
 
 #include "compact/conversion.hpp"

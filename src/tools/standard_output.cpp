@@ -1,8 +1,9 @@
 #include "tools/standard_output.hpp"
-#include "base/utf8.hpp"
 
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
+
+#include "base/utf8.hpp"
 
 namespace mrmpi {
 

@@ -1,9 +1,8 @@
-#include "cluster/launch.hpp"
-
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <unistd.h>
 
+#include "cluster/launch.hpp"
 #include "mrmpi/detail/error.hpp"
 #include "mrmpi/detail/units.hpp"
 #include "support/catch.hpp"

@@ -1,8 +1,7 @@
-#include "core/shuffle.hpp"
-
 #include <fmt/format.h>
 
 #include "buffer/map_buffer.hpp"
+#include "core/shuffle.hpp"
 #include "runs/merging.hpp"
 #include "support/catch.hpp"
 #include "support/model.hpp"

@@ -1,5 +1,4 @@
 #include "core/work_queue.hpp"
-
 #include "support/catch.hpp"
 #include "support/world.hpp"
 

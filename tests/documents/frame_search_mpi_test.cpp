@@ -1,6 +1,5 @@
-#include "sources/frame_search.hpp"
-
 #include "document_file.hpp"
+#include "sources/frame_search.hpp"
 #include "support/catch.hpp"
 #include "support/world.hpp"
 

@@ -1,4 +1,5 @@
 #include "support/jobs.hpp"
+
 #include "input/packing.hpp"
 #include "support/catch.hpp"
 #include "writers.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <thread>
+
 #include "base/file.hpp"
 #include "support/catch.hpp"
 #include "support/jobs.hpp"

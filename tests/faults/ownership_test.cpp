@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include <csignal>
-
 #include <fstream>
+
 #include "faults/indexing.hpp"
 
 using namespace mrmpi::test;

@@ -1,5 +1,3 @@
-#include "sources/listing.hpp"
-
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -7,6 +5,7 @@
 
 #include "input/packing.hpp"
 #include "input/reading.hpp"
+#include "sources/listing.hpp"
 #include "support/catch.hpp"
 #include "support/temp_dir.hpp"
 #include "support/world.hpp"

@@ -1,3 +1,5 @@
+#include "support/jobs.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,7 +9,6 @@
 
 #include "base/file.hpp"
 #include "support/catch.hpp"
-#include "support/jobs.hpp"
 #include "support/report.hpp"
 
 using namespace mrmpi::test;

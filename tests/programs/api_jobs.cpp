@@ -4,10 +4,10 @@
 #include <boost/serialization/utility.hpp>
 #include <boost/serialization/vector.hpp>
 #include <chrono>
+#include <csignal>
 #include <functional>
 #include <thread>
 
-#include <csignal>
 #include "mrmpi/text_job.hpp"
 
 namespace {

@@ -11,16 +11,16 @@
 #undef _FORTIFY_SOURCE  // It defines some of these functions inline.
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <csignal>
+#include <cstdarg>
 #include <filesystem>
 #include <sstream>
 #include <thread>
 
-#include <fcntl.h>
-#include <cstdarg>
 #include "base/environment.hpp"
 
 namespace {

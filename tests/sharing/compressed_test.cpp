@@ -1,5 +1,6 @@
 
 #include <sstream>
+
 #include "sharing/packed_input.hpp"
 
 using namespace mrmpi::test;

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 #include <string>
+#include <thread>
 #include <vector>
 
-#include <thread>
 #include "support/catch.hpp"
 #include "support/jobs.hpp"
 #include "support/report.hpp"

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <regex>
+
 #include "base/limits.hpp"
 #include "documents/tab_lines.hpp"
 
