@@ -27,6 +27,8 @@ std::vector<char*> pointers_to(const Strings& texts) {
 
 /// Runs between vfork and exec, so it makes only system calls. It returns if one fails.
 void become(const Launch& launch, std::array<int, 3> streams, char** words, char** environment) {
+  // The child tells the guardian itself, since the rank may be killed before it runs again.
+  launch.guardian.toggle(getpid());
   struct sigaction action {};
   for (int signal = 1; signal < NSIG; ++signal) {
     action.sa_handler = signal == SIGUSR1 ? SIG_IGN : SIG_DFL;
@@ -80,7 +82,10 @@ pid_t spawn(const Launch& launch, std::array<int, 3> streams) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (error == 0) return child;
 
-  if (child > 0) reap(child);
+  if (child > 0) {
+    launch.guardian.toggle(child);
+    reap(child);
+  }
   throw Error(
       fmt::format("{}{}", failure_on("run", launch.program, error).what(),
                   error == ENOENT ? "; check its #! line, which must not end in CRLF" : ""));
@@ -134,9 +139,7 @@ void Guardian::toggle(pid_t leader) const {
 }
 
 ProcessGroup::ProcessGroup(const Launch& launch, std::array<int, 3> streams)
-    : guardian_(launch.guardian), leader_(spawn(launch, streams)) {
-  guardian_.toggle(leader_);
-}
+    : guardian_(launch.guardian), leader_(spawn(launch, streams)) {}
 
 ProcessGroup::~ProcessGroup() {
   end_session(leader_);

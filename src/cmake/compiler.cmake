@@ -44,6 +44,10 @@ set_source_files_properties(src/base/partition.cpp src/buffer/key_guesses.cpp sr
 
 if(MRMPI_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  if(NOT MRMPI_FUZZ)
+    # These check every use of a pointer, which slows the build by a fifth. ASan finds most such faults.
+    add_compile_options(-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
+  endif()
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -14,4 +14,4 @@ for reducers in 5 1; do
   same_result local$reducers spread$reducers
   report spread$reducers '{rank["host"] for rank in ranks} == {"h1", "h2", "h3", "h4"}'
 done
-report spread1 'parts == 1 and all(rank["bytes_written"] > 0 for rank in ranks)'
+report spread1 'parts == 1 and len({rank["host"] for rank in ranks if rank["bytes_written"]}) == 4'

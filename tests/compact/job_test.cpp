@@ -5,6 +5,7 @@
 #include "documents/writers.hpp"
 #include "input/packing.hpp"
 #include "result/results.hpp"
+#include "support/report.hpp"
 
 namespace mrmpi::test {
 namespace {
@@ -177,6 +178,26 @@ TEST_CASE_METHOD(Indexed,
     CHECK((mrmpi(0, show).out == expected));
   }
   check_fails(mrmpi(0, {"show", dir / "out", "d40"}), 1, "has no document d40");
+}
+
+TEST_CASE_METHOD(Indexed,
+                 "show passes over a compressed file once, whatever the order of the ids") {
+  Arguments show = {"show", dir / "out"};
+  std::string text;
+  std::string expected;
+  for (int i = 0; i < 20; ++i) {
+    text += fmt::format("d{}\ttext {}\n", i, i);
+    show.push_back(fmt::format("d{}", 19 - i));
+    expected += fmt::format("text {}\n", 19 - i);
+  }
+  index(0, "out", {dir.write("a.tsv.gz", compressed(text, "gz"))});
+  CHECK(mrmpi(0, show).out == expected);
+  const auto reads_for = [&](const Arguments& command) {
+    return occurrences(test_jobs(0, command, {"FAULT=pread 1 log a.tsv.gz"}).out, " 0 ");
+  };
+  const std::size_t reads_for_one = reads_for({"show", dir / "out", "d0"});
+  CHECK(reads_for_one > 0);
+  CHECK(reads_for(show) == reads_for_one);
 }
 
 TEST_CASE_METHOD(Indexed, "show gives a file whole, though it was indexed in splits") {

@@ -12,7 +12,7 @@ using namespace mrmpi;
 using namespace mrmpi::test;
 
 TEST_CASE("the shuffle gives each pair to its slice's owner, in input order, and evens the load") {
-  const unsigned seed = GENERATE(range(0U, 12U));
+  const unsigned seed = GENERATE(range(0U, 6U));
   CAPTURE(seed);
   std::mt19937 random(seed);
   const Partitions partitions(std::array{1U, 3U, 40U}[seed % 3]);

@@ -94,6 +94,7 @@ TEST_CASE("all ranks write about as much, even of one part with one word") {
   const Report report = check_job("invertedindex", {{"book-1.txt", text}}, 1, [](Budget& budget) {
     budget.least_slicing_gain = 0;
     budget.map.run_bytes = 0;  // One word is cut only between runs.
+    budget.most_runs = UINT64_MAX;
   });
   for (const RankReport& rank : report.ranks) {
     CHECK(rank.bytes_written * world().size() * 10 <=

@@ -28,7 +28,7 @@ void flip_bit(const fs::path& path) {
 
 TEST_CASE("a job stopped late in its map phase reads only the rest, on any number of ranks") {
   const Indexing job(3'000'000);
-  const Result stopped = job.run(2, kCheckpoint, {"FAULT=pread 118 stop /input"});
+  const Result stopped = job.run(0, kCheckpoint, {"FAULT=pread 230 stop /input"});
   CHECK(stopped.status == 75);
   CHECK(occurrences(stopped.err, "run the same command") == 1);
   CHECK_FALSE(job.has_success());

@@ -65,10 +65,7 @@ inline Environment fault(const std::string& what, int rank = 0) {
 /// Waits until a process with the fault "pause" has met it.
 inline void await_pause(pid_t process) {
   const std::string stat = "/proc/" + std::to_string(process) + "/stat";
-  for (int tries = 0; run({"cat", stat}).out.find(") T ") == std::string::npos; ++tries) {
-    REQUIRE(tries < 3000);
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
+  REQUIRE(eventually([&] { return run({"cat", stat}).out.find(") T ") != std::string::npos; }));
 }
 
 /// The bytes of each file below `folder`.

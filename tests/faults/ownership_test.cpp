@@ -150,8 +150,8 @@ TEST_CASE("Ctrl-C, or a scheduler's TERM, leaves nothing but saved work") {
   while (!has_started()) REQUIRE(process.running());
   process.signal(signal);
   CHECK(process.wait().status != 0);
-  CHECK_FALSE(has_started());
-  CHECK(fs::exists(job.out) == saves);
+  // The cleaning up may outlast mpirun.
+  CHECK(eventually([&, saves = saves] { return !has_started() && fs::exists(job.out) == saves; }));
 }
 
 TEST_CASE("a result whose manifest is damaged is replaced, and the user's files beside it stay") {

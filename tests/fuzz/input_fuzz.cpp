@@ -20,7 +20,8 @@ std::vector<Packed> any_members(FuzzedDataProvider& data) {
   };
   std::vector<Packed> members;
   for (int count = data.ConsumeIntegralInRange(0, 6); count > 0; --count) {
-    members.push_back({any_path(), any_path(), Packed::Type{data.ConsumeIntegralInRange(0, 3)}});
+    members.push_back(
+        {any_path(), any_path(), Packed::Type{data.ConsumeIntegralInRange<std::uint8_t>(0, 3)}});
   }
   return members;
 }

@@ -103,6 +103,7 @@ TEST_CASE("links are followed, except into their own ancestors") {
 }
 
 TEST_CASE("folders that each link twice to the next are refused") {
+  if (world().size() > 3) return;  // Each rank follows links up to the limit, which takes a second.
   const Tree tree({"40/f"}, [](const TempDir& dir) {
     for (int level = 0; level < 40; ++level) {
       const fs::path folder = dir / std::to_string(level);

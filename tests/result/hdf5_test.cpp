@@ -89,7 +89,8 @@ TEST_CASE("a user's job writes typed pairs, or its own columns") {
   check_types({"typed", "--write", "growing", input}, {"H5T_STD_U32LE", "H5T_STD_U64LE"});
 
   const auto write = [&](const char* kind) {
-    return test_jobs(0, {"typed", "--write", kind, "--format", "hdf5", input, dir / "refused"});
+    return test_jobs(
+        0, {"typed", "--quiet", "--write", kind, "--format", "hdf5", input, dir / "refused"});
   };
   check_fails(write("text"), 2, "writes lines of text");
   check_fails(write("mixed"), 2, "rows of more than one type");

@@ -18,8 +18,8 @@ const Forms kInPieces = {
     {"streams.xz", "split -b 700000 --filter='xz -0 --check=crc32'"},
     {"members.gz", "split -b 60000 --filter='gzip -1'"},
     {"frames.zst", "split -b 100000 --filter='zstd -q'"},
-    {"f.tar.bz2", "tar -c input | bzip2 -1"},
-    {"f.tar.gz", "tar -c input | gzip -1"},
+    {"f.tar.bz2", "tar --mtime=@0 -c input | bzip2 -1"},
+    {"f.tar.gz", "tar --mtime=@0 -c input | gzip -1"},
 };
 
 }  // namespace
@@ -83,7 +83,7 @@ TEST_CASE("without room for a copy, the file is read from its start") {
 
 TEST_CASE("the room for a copy changes neither a job's splits nor its checkpoint",
           "[unsanitized]") {
-  const PackedInput job("f.tar.bz2", "tar -c input | bzip2 -1");
+  const PackedInput job("f.tar.bz2", "tar --mtime=@0 -c input | bzip2 -1");
   const Environment no_room = {"FAULT=pwrite 1 28 /copies/"};
   REQUIRE(job.index(2, {"--checkpoint"}, {"FAULT=pwrite 1 stop part-r-"}).status == 75);
   job.check_right(job.index(2, {"--checkpoint"}, no_room));

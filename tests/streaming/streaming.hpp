@@ -28,16 +28,6 @@ inline Arguments sorted_by(const std::string& options) {
           "-D", "mapreduce.partition.keycomparator.options=" + options};
 }
 
-/// The deadline is only there to catch hangs.
-template <class Condition>
-bool eventually(Condition holds) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!holds() && std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return holds();
-}
-
 /// Runs streaming jobs from the folder `in` to the folder `out`.
 struct Streaming {
   [[nodiscard]] Arguments command(const Arguments& flags) const {

@@ -109,11 +109,12 @@ TEST_CASE_METHOD(Streaming, "a shipped file that becomes a side file outlasts th
 TEST_CASE_METHOD(Streaming, "more patience doesn't cost the checkpoint") {
   dir.write("in/a", "x\n");
   const Arguments flags = {"--checkpoint", "-mapper", script("echo >>mapped; cat", "map"),
-                           "-reducer", script("! mkdir once || sleep 600; cat", "reduce")};
+                           "-reducer", script("[ -e go ] || sleep 600; cat", "reduce")};
   CHECK_THAT(
       failure(flags + Arguments{"-Dmapred.task.timeout=400", "-Dmapreduce.reduce.maxattempts=1"}),
       ContainsSubstring("the reducer"));
   const std::string mapped = dir.read("mapped");
+  dir.write("go", "");
   CHECK(parts(flags) == Parts{"x\t\n"});
   CHECK(dir.read("mapped") == mapped);
 }

@@ -96,6 +96,12 @@ Result Process::wait(std::chrono::seconds timeout) {
   return {*status_, streams_.read("out"), streams_.read("err")};
 }
 
+bool eventually(const std::function<bool()>& holds) {
+  const auto deadline = std::chrono::steady_clock::now() + 1min;
+  while (!holds() && std::chrono::steady_clock::now() < deadline) std::this_thread::sleep_for(5ms);
+  return holds();
+}
+
 Result run(Arguments argv, Environment extra) {
   return Process(std::move(argv), std::move(extra)).wait();
 }

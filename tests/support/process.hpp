@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,5 +53,8 @@ class Process {
 
 /// Starts a Process and waits for it.
 Result run(Arguments argv, Environment extra = {});
+
+/// Waits until the condition holds. It gives up after a minute, which is only there to catch hangs.
+bool eventually(const std::function<bool()>& holds);
 
 }  // namespace mrmpi::test

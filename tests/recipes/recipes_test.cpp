@@ -70,7 +70,7 @@ TEST_CASE("the manual shows the recipes as they are, and the first two are short
   }
 }
 
-TEST_CASE("PageRank equals a plain loop, with the same bytes at any ranks", "[unsanitized]") {
+TEST_CASE("PageRank equals a plain loop, with the same bytes at any ranks") {
   const Ranking job;
   std::vector<double> degrees(Ranking::kPages);
   for (const auto& [from, to] : job.links) ++degrees[from];
@@ -111,7 +111,7 @@ TEST_CASE("a pipeline that is killed in its tenth round continues from there, at
         5 * (job.links.size() + Ranking::kPages) + Ranking::kPages);
 }
 
-TEST_CASE("a pipeline that is stopped again and again gets through", "[unsanitized]") {
+TEST_CASE("a pipeline that is stopped again and again gets through") {
   const Ranking job;
   int stops = 0;
   while (job.run(stops % 2 == 0 ? 2 : 0, "fsync 3 stop result/rows-").status == 75)
@@ -120,7 +120,7 @@ TEST_CASE("a pipeline that is stopped again and again gets through", "[unsanitiz
   CHECK(job.is_right());
 }
 
-TEST_CASE("a pipeline starts over if its input or what it has kept has changed", "[unsanitized]") {
+TEST_CASE("a pipeline starts over if its input or what it has kept has changed") {
   const Ranking job;
   REQUIRE(job.run(0, kInTenthRound).status != 0);
   const std::string damaged = GENERATE("rows-", "finished", "input");
