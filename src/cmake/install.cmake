@@ -17,7 +17,7 @@ install(TARGETS mrmpi)
 install(TARGETS mrmpi_common mrmpi_main EXPORT mrmpi-targets)
 install(DIRECTORY slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/mrmpi USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs data TYPE DOC USE_SOURCE_PERMISSIONS)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/mrmpi)
 write_basic_package_version_file(mrmpi-config-version.cmake COMPATIBILITY SameMinorVersion)
