@@ -23,7 +23,11 @@ icu::StringPiece piece_of(std::string_view text) {
 
 bool is_curly_apostrophe(UChar32 code) { return code == U'’' || code == U'‘' || code == U'ʼ'; }
 
-bool is_ideograph(UChar32 code) { return code >= 0x4e00 && code <= 0x9fff; }
+/// Common ideographs and kana, which NFKC changes only if a mark follows.
+bool is_plain_cjk(UChar32 code) {
+  return (code >= 0x4e00 && code <= 0x9fff) || (code >= u'ぁ' && code <= u'ゖ') ||
+         (code >= u'ァ' && code <= u'ヾ');
+}
 
 bool is_invisible(UChar32 code) {
   return code >= 0x80 && u_hasBinaryProperty(code, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0;
@@ -56,7 +60,7 @@ bool is_folded(std::string_view word) {
   bool may_change = false;
   for (std::size_t at = 0; at < word.size();) {
     const UChar32 code = take_character(word, at);
-    if (code < 0x80 || is_ideograph(code)) continue;
+    if (code < 0x80 || is_plain_cjk(code)) continue;
     if (is_curly_apostrophe(code) || is_invisible(code)) return false;
     may_change = true;
   }

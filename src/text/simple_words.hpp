@@ -1,19 +1,21 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
+#include "text/cjk_words.hpp"
 #include "text/scan.hpp"
 #include "text/word_breaker.hpp"
 
 namespace mrmpi {
 
-/// Unicode's word rules for the characters that need few of them: Latin, Greek, Cyrillic and the
-/// like without combining marks, and common punctuation. It finds ICU's words in a tenth the time.
+/// Unicode's word rules for the characters that need few of them: letters without combining marks,
+/// digits, punctuation and symbols. It leaves Chinese and Japanese to CjkWords. It finds ICU's
+/// words in a fraction of the time.
 class SimpleWords {
  public:
-  /// Asks `icu` about each ASCII character, since its versions treat `:` and `@` differently.
+  /// `icu` must outlive this. It is asked about punctuation, which its versions treat differently.
   explicit SimpleWords(WordBreaker& icu);
 
   /// Classes for find_chunks: no word crosses a chunk's edge, and a plain chunk is one word.
@@ -21,10 +23,11 @@ class SimpleWords {
 
   /// Writes the start and end of each word of `chunk` to `edges`, and returns the end of what it
   /// wrote. Returns null if the chunk has a character that only ICU can handle.
-  std::uint32_t* find(std::string_view chunk, std::uint32_t* edges) const;
+  std::uint32_t* find(std::string_view chunk, std::uint32_t* edges);
 
  private:
   enum class Kind : std::uint8_t {
+    unknown,
     other,
     letter,
     digit,
@@ -32,14 +35,19 @@ class SimpleWords {
     joins_letters,
     joins_digits,
     joins_either,
+    cjk,
     complex,
   };
 
-  static Kind ask(WordBreaker& icu, char byte);
+  Kind classify(UChar32 code, std::string_view bytes);
+  Kind ask_icu(std::string_view character);
   /// Reads the character at `at`, and moves past it.
-  Kind read(std::string_view chunk, std::size_t& at) const;
+  Kind read(std::string_view chunk, std::size_t& at);
 
-  std::array<Kind, 128> ascii_{};
+  WordBreaker& icu_;
+  CjkWords cjk_;
+  /// By code point, up to the end of the emoji. Each is classified when it is first met.
+  std::vector<Kind> kinds_ = std::vector<Kind>(0x20000);
   ChunkClasses classes_;
 };
 

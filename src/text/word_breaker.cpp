@@ -52,6 +52,7 @@ struct WordBreaker::State {
   std::string mended;
   std::uint32_t at = 0;
   bool as_seen = false;
+  bool has_cjk_dictionary = false;
 };
 
 WordBreaker::WordBreaker(bool as_seen) : state_(std::make_unique<State>()) {
@@ -65,6 +66,13 @@ WordBreaker::WordBreaker(bool as_seen) : state_(std::make_unique<State>()) {
 WordBreaker::~WordBreaker() = default;
 
 void WordBreaker::start(std::string_view text) {
+  // ICU loads its dictionary for the first kana or ideograph, and until then takes marks such as ー
+  // for no part of Japanese. So that words don't depend on earlier text, a mark's first byte loads
+  // it.
+  if (!state_->has_cjk_dictionary && text.find_first_of("\xe3\xef") != text.npos) {
+    state_->has_cjk_dictionary = true;
+    is_one_word("日本");
+  }
   if (!is_clean_utf8(text) || has_odd_space(text)) {
     mend(state_->mended.assign(text), state_->as_seen);
     text = state_->mended;

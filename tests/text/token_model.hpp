@@ -59,8 +59,15 @@ inline Tokens split_at(std::string_view separators, std::string_view text) {
 /// ICU's words in valid UTF-8, taken all at once.
 inline Tokens icu_words(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
-  static const std::unique_ptr<icu::BreakIterator> breaker(
-      icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
+  static const std::unique_ptr<icu::BreakIterator> breaker = [&] {
+    std::unique_ptr<icu::BreakIterator> made(
+        icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
+    // This loads the dictionary, without which a leading ー is cut otherwise.
+    const icu::UnicodeString ideographs(u"日本");
+    made->setText(ideographs);
+    made->next();
+    return made;
+  }();
   const icu::LocalUTextPointer utext(
       utext_openUTF8(nullptr, text.data(), std::ssize(text), &status));
   breaker->setText(utext.getAlias(), status);

@@ -1,10 +1,12 @@
 #include "text/tokenizer.hpp"
 
 #include <fmt/ranges.h>
+#include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
 #include "generators.hpp"
 #include "mrmpi/detail/units.hpp"
+#include "text/cjk_words.hpp"
 #include "text/stemmer.hpp"
 #include "token_model.hpp"
 
@@ -108,15 +110,49 @@ TEST_CASE("Unicode words are ICU's") {
 
 TEST_CASE("each character that can bypass ICU is treated as ICU treats it") {
   Tokenizer tokenizer = unfolded("keep");
-  for (UChar32 code = 0; code < 0x2100; ++code) {
+  for (UChar32 code = 0; code < 0x20100; ++code) {
+    // Of the large blocks whose characters are all alike, a sample will do.
+    const bool is_like_many = (code >= 0x3400 && code < 0xa000) ||
+                              (code >= 0xac00 && code < 0xf900) ||
+                              (code >= 0x12000 && code < 0x1d000) || u_isdefined(code) == 0;
+    if (U_IS_SURROGATE(code) || (is_like_many && code % 61 != 0)) continue;
     std::string text;
-    for (const char byte : std::string_view("# a#a 1#1 a#1 _# ## #.# #,# #'# #:# a#.a")) {
+    for (const char byte :
+         std::string_view("# a#a 1#1 a#1 _# ## #.# #,# #'# #:# a#.a 中#国 カ#カ")) {
       text += byte == '#' ? utf8(code) : std::string(1, byte);
     }
     INFO("code point " << code);
     REQUIRE(tokens_of(tokenizer, text) == icu_words(text));
   }
 }
+
+TEST_CASE("Chinese and Japanese are cut as ICU cuts them") {
+  // Words that overlap, so that there is a choice; and what can stand beside them.
+  const Strings pieces = GENERATE(
+      Strings{"中", "国", "人", "民", "大", "学", "生", "研究", "命", "起源", "〇", "㐀", "龘"},
+      Strings{"東", "京", "都", "の", "は", "です", "か", "し", "た", "コン", "ピュ", "ー", "タ",
+              "々"},
+      Strings{"ア", "ス", "ト", "ン", "ー", "リ", "ラ", "ル", "イ", "ク", "ッ", "ヾ", "は"},
+      Strings{"中国", "人", "カ", "_", "a", "1", "，", "：", "。", "・", "\u3000", "２", "Ａ", " "},
+      Strings{"中国", "人民", "か", "\u3099", "ｶ", "ﾞ", "𠮷", "😀", "\ufe0f", "。", " "});
+  std::mt19937 random(1);
+  Tokenizer tokenizer = make("unicode", "lower");
+  for (int round = 0; round < 1000; ++round) {
+    const std::string text = random_text(random, pieces, random() % 300);
+    INFO(text);
+    REQUIRE(tokens_of(tokenizer, text) == folded_words(text));
+  }
+}
+
+TEST_CASE("Japanese words don't depend on the text before them") {
+  const std::string text = GENERATE("ーあいうえお", "ーあいうえお々", "ｰあいうえお");
+  Tokenizer fresh = make("unicode");
+  Tokenizer used = make("unicode");
+  REQUIRE(tokens_of(used, "人々").size() == 1);
+  CHECK(tokens_of(fresh, text) == tokens_of(used, text));
+}
+
+TEST_CASE("ICU's dictionary has a format that CjkWords reads") { CHECK(CjkWords().takes(U'中')); }
 
 TEST_CASE("Unicode words come from dictionaries, and hold stray bytes") {
   CHECK(terms_of(make("unicode"), "曹操大喜。Don't pay $3.50—caf\xe9!") ==
