@@ -20,11 +20,11 @@ constexpr std::size_t kMostPerItem = 128;
 /// What is read or written past the arena's last entry, or past the end of the grouped log.
 constexpr std::size_t kOverreach = kKiB;
 
-/// How many keys the table holds.
-std::size_t most_keys_in(const MapLimits& limits) {
+/// How many keys the table holds in a run of `run_bytes`.
+std::size_t most_keys_in(const MapLimits& limits, std::uint64_t run_bytes) {
   const std::uint64_t largest = 2 * limits.key_bytes + limits.value_bytes;
   const std::uint64_t spare = limits.memory_bytes - std::min(limits.memory_bytes, largest);
-  const std::uint64_t bytes = std::min(spare, limits.run_bytes) / 2;
+  const std::uint64_t bytes = std::min({spare, limits.run_bytes, run_bytes}) / 2;
   return std::max<std::size_t>(bytes / KeyTable::kBytesPerKey / 16 * 16, 2 * PairBatch::kMostPairs);
 }
 
@@ -37,8 +37,12 @@ MapBuffer::MapBuffer(const PairFormat& format, Partitions partitions, MapLimits 
       limits_(limits),
       runs_(runs),
       memory_(std::min(limits.memory_bytes, 2 * kGiB) / 64 * 64),
-      most_keys_(most_keys_in(limits)),
+      most_keys_(most_keys_in(limits, limits.run_bytes)),
       table_(memory_.data(), most_keys_) {
+  if (const std::size_t keys = most_keys_in(limits, limits.quick_run_bytes); keys < most_keys_) {
+    table_.set_limit(keys);
+    growth_.emplace();
+  }
   const std::size_t table_bytes = most_keys_ * KeyTable::kBytesPerKey;
   arena_bytes_ = std::min(limits.run_bytes / 4 * 3, memory_.size() - table_bytes);
   arena_.base = memory_.data() + table_bytes;
@@ -91,7 +95,7 @@ void MapBuffer::take_in(std::uint32_t pairs) {
   }
   const std::size_t needed =
       (pairs + pending_subkeys_.size()) * kMostPerItem + kOverreach + staged_.size();
-  if (arena_.used_bytes() + needed > arena_bytes_ || !table_.has_room(pairs)) write_run();
+  if (arena_.used_bytes() + needed > arena_bytes_ || !table_.has_room(pairs)) make_room();
   counts_.pairs_in += pairs;
   if (dense_) pairs = take_dense(*dense_, pairs);
   for (const auto& [first_pair, text] : pending_subkeys_) {
@@ -102,6 +106,7 @@ void MapBuffer::take_in(std::uint32_t pairs) {
       {keys_.data(), pairs}, [this](std::size_t i) { return staged(long_keys_[i]); }, arena_);
   format_.combine_numbers && !format_.subkeys ? fold(keys, first_new) : log(keys);
   partition(first_new);
+  if (growth_) growth_->count(pairs, table_.end() - first_new);
   pending_subkeys_.clear();
   staged_.clear();
   full_count_ = kMostPairs;
@@ -200,6 +205,14 @@ bool MapBuffer::are_clean_utf8(std::span<const KeyCell> cells) {
     }
   }
   return is_clean_utf8({start, end});
+}
+
+void MapBuffer::make_room() {
+  const bool grows = growth_ && growth_->would_pay({table_.cells() + 1, table_.end() - 1});
+  write_run();
+  if (!grows) return;
+  table_.set_limit(most_keys_);
+  growth_.reset();
 }
 
 void MapBuffer::write_run() {

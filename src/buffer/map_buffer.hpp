@@ -10,6 +10,7 @@
 #include "base/region.hpp"
 #include "buffer/dense_totals.hpp"
 #include "buffer/key_table.hpp"
+#include "buffer/run_growth.hpp"
 #include "runs/format.hpp"
 
 namespace mrmpi {
@@ -26,6 +27,8 @@ struct MapLimits {
   std::uint64_t value_bytes = 0;
   /// For DenseTotals, beside `memory_bytes`. It is 0 unless the job combines numbers.
   std::uint64_t dense_bytes = 0;
+  /// Runs stay this small until RunGrowth finds that larger ones would pay.
+  std::uint64_t quick_run_bytes = UINT64_MAX;
 };
 
 /// Collects pairs and turns them into sorted runs. Each distinct key is stored once, so the cost of
@@ -77,6 +80,7 @@ class MapBuffer final : public PairBatch {
   void partition(std::uint32_t first_new);
   /// Whether the new keys in `cells` are UTF-8 without NULs. partition() must have hashed them.
   bool are_clean_utf8(std::span<const KeyCell> cells);
+  void make_room();
   void write_run();
 
   std::vector<PendingSubkey> pending_subkeys_;
@@ -101,6 +105,8 @@ class MapBuffer final : public PairBatch {
 
   /// A run is written once the arena has used this much.
   std::size_t arena_bytes_ = 0;
+  /// Present while runs are smaller than they may be.
+  std::optional<RunGrowth> growth_;
 
   /// Thrown again and again, so that a job which catches it can't go on with pairs missing.
   std::exception_ptr failure_;

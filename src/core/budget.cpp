@@ -65,6 +65,7 @@ Budget plan_budget(const Settings& settings, std::uint64_t held_bytes,
   map.run_bytes = std::clamp(2 * weight_of(input) / ranks / kRunsPerRank, kQuickRunBytes, kGiB);
   if (settings.format.combine_numbers && !settings.format.subkeys) {
     // Such a job keeps only a total for each key, and the longer it does, the fewer it must sort.
+    map.quick_run_bytes = map.run_bytes;
     map.run_bytes = std::max(
         map.run_bytes, std::min({kTotalsPerInput * weight_of(input) / ranks, rest / 3, kGiB}));
     if (!settings.format.text_keys)

@@ -14,8 +14,8 @@ using namespace std::string_literals;
 namespace {
 
 struct Buffer {
-  explicit Buffer(std::uint64_t run_bytes = kMiB)
-      : pairs(format, Partitions(1), {4 * kMiB, run_bytes, 100, 100}, runs) {}
+  explicit Buffer(std::uint64_t run_bytes = kMiB) : Buffer({4 * kMiB, run_bytes, 100, 100}) {}
+  explicit Buffer(MapLimits limits) : pairs(format, Partitions(1), limits, runs) {}
 
   /// Flushes it, and returns each key with its values.
   std::map<std::string, std::vector<std::string>> read() {
@@ -95,6 +95,26 @@ TEST_CASE("after a combiner has thrown, the buffer can be emptied and used again
   buffer.pairs.discard();
   buffer.pairs.add("b", buffer.pairs.stage_value("new"));
   CHECK(buffer.read() == std::map<std::string, std::vector<std::string>>{{"b", {"new"}}});
+}
+
+TEST_CASE("a job that counts gets larger runs only where they spare much sorting") {
+  // A quick run holds about 32,000 keys, and a large one all of them.
+  const auto [vocabulary, repeats, runs] = GENERATE(table<int, int, int>({
+      {200'000, 4, 7},  // Each key soon repeats, and never comes back.
+      {200'000, 1, 2},  // No key repeats.
+      {40'000, 4, 3},   // The keys come back in every run.
+  }));
+  Buffer buffer({.memory_bytes = 64 * kMiB,
+                 .run_bytes = 48 * kMiB,
+                 .key_bytes = 100,
+                 .quick_run_bytes = 4 * kMiB});
+  buffer.format.numbers = true;
+  buffer.format.combine_numbers = [](std::uint64_t a, std::uint64_t b) { return a + b; };
+  for (int i = 0; i < 200'000 * repeats; ++i) {
+    buffer.pairs.add(std::to_string(i / repeats % vocabulary), std::uint64_t{1});
+  }
+  buffer.pairs.flush();
+  CHECK(std::ssize(buffer.runs.all()) == runs);
 }
 
 TEST_CASE("after a partitioner has thrown, the buffer refuses pairs until it is emptied") {

@@ -87,6 +87,7 @@ TEST_CASE("splits that are mapped in any order on any ranks give the same bytes"
   const Partitions partitions(1 + seed % 4);
   Budget budget = plan_budget(settings, 0, {}, world().size());
   budget.map.run_bytes = up_to(random, 100) * kKiB;
+  budget.map.quick_run_bytes = seed % 2 * budget.map.run_bytes;
   budget.most_runs = up_to(random, 100);
   budget.least_slicing_gain = 0;
   PageStore store(budget.store_bytes, dir.path());
