@@ -45,7 +45,8 @@ CjkWords::CjkWords() {
   const void* start = udata_getMemory(data_.getAlias());
   const auto& header = *static_cast<const DictionaryHeader*>(start);
   if (header.type != DictionaryHeader::kTrieWithCosts) return;
-  dictionary_.emplace(static_cast<const char16_t*>(start) + header.offsets[0] / sizeof(char16_t));
+  const void* trie = static_cast<const char*>(start) + header.offsets[0];
+  dictionary_.emplace(static_cast<const char16_t*>(trie));
 }
 
 bool CjkWords::takes(UChar32 code) const {
