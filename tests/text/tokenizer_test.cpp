@@ -112,9 +112,9 @@ TEST_CASE("each character that can bypass ICU is treated as ICU treats it") {
   Tokenizer tokenizer = unfolded("keep");
   for (UChar32 code = 0; code < 0x20100; ++code) {
     // Of the large blocks whose characters are all alike, a sample will do.
-    const bool is_like_many = (code >= 0x3400 && code < 0xa000) ||
-                              (code >= 0xac00 && code < 0xf900) ||
-                              (code >= 0x12000 && code < 0x1d000) || u_isdefined(code) == 0;
+    const bool is_like_many =
+        (code >= 0x3400 && code < 0xa000) || (code >= 0xac00 && code < 0xf900) ||
+        (code >= 0x12000 && code < 0x1d000) || (code >= 0x2100 && u_isdefined(code) == 0);
     if (U_IS_SURROGATE(code) || (is_like_many && code % 61 != 0)) continue;
     std::string text;
     for (const char byte :
