@@ -12,14 +12,9 @@ KeyTable::KeyTable(char* memory, std::size_t capacity) {
   arrays_.cells[0].tail = 0x80;  // A free slot leads here, and no key matches it.
 }
 
-void KeyTable::set_limit(std::size_t keys) {
-  limit_ = keys;
-  arrays_.slot_count = kSlotsPerKey * keys;
-}
-
 void KeyTable::clear() {
   // A job that ends a run with each small split shouldn't pay for all the slots each time.
-  const bool has_few = end_ < limit_ / 8;
+  const bool has_few = end_ < limit() / 8;
   const std::size_t lent_slots = kSlotsPerKey * end_;
   std::fill_n(arrays_.slots, has_few ? lent_slots : arrays_.slot_count, 0);
   for (std::uint32_t key = 1; has_few && key < end_; ++key) arrays_.slots[taken_slots_[key]] = 0;

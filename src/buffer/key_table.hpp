@@ -29,13 +29,13 @@ class KeyTable {
   KeyTable(char* memory, std::size_t capacity);
 
   [[nodiscard]] bool empty() const { return end_ == 1; }
-  [[nodiscard]] bool has_room(std::size_t keys) const { return end_ + keys < limit_; }
+  [[nodiscard]] bool has_room(std::size_t keys) const { return end_ + keys < limit(); }
   /// The number that the next new key gets.
   [[nodiscard]] std::uint32_t end() const { return end_; }
   void clear();
   /// Has an empty table hold only `keys` keys, a multiple of 16 up to its capacity. It then touches
   /// only the memory that so many need.
-  void set_limit(std::size_t keys);
+  void set_limit(std::size_t keys) { arrays_.slot_count = kSlotsPerKey * keys; }
 
   /// Returns each key's number, valid until the next call. `keys` is as guess_numbers() takes it.
   /// The table and the arena must have room for them all.
@@ -57,6 +57,7 @@ class KeyTable {
   /// Places in the batch.
   using Places = std::span<const std::uint32_t>;
 
+  [[nodiscard]] std::size_t limit() const { return arrays_.slot_count / kSlotsPerKey; }
   Places add_at_home(std::span<const KeyCell> keys, Places missed);
   /// The slot of the key that `matches(cell)`, or else the free one where that belongs.
   template <class Matches>
@@ -65,7 +66,6 @@ class KeyTable {
     return at + 1 < arrays_.slot_count ? at + 1 : 0;
   }
 
-  std::size_t limit_ = 0;
   KeyArrays arrays_{};
   std::uint32_t* partitions_;
   /// By number: the slot that each key has taken.

@@ -33,8 +33,6 @@ UBool is_format_1(void* /*context*/, const char* /*type*/, const char* /*name*/,
   return static_cast<UBool>(info->formatVersion[0] == 1);
 }
 
-bool is_katakana(UChar32 code) { return code >= u'ァ' && code <= u'ヾ' && code != u'・'; }
-
 }  // namespace
 
 CjkWords::CjkWords() {
@@ -52,7 +50,7 @@ CjkWords::CjkWords() {
 bool CjkWords::takes(UChar32 code) const {
   const bool is_ideograph =
       code == u'〇' || (code <= 0xffff && u_hasBinaryProperty(code, UCHAR_UNIFIED_IDEOGRAPH) != 0);
-  return dictionary_ && (is_ideograph || is_katakana(code) || (code >= u'ぁ' && code <= u'ゖ'));
+  return dictionary_ && (is_ideograph || is_katakana(code) || is_hiragana(code));
 }
 
 std::uint32_t* CjkWords::find(std::string_view run, std::uint32_t offset, std::uint32_t* edges) {

@@ -11,6 +11,10 @@
 
 namespace mrmpi {
 
+// The kana in common use, with the marks that lengthen and repeat katakana.
+inline bool is_hiragana(UChar32 code) { return code >= u'ぁ' && code <= u'ゖ'; }
+inline bool is_katakana(UChar32 code) { return code >= u'ァ' && code <= u'ヾ' && code != u'・'; }
+
 /// Cuts Chinese and Japanese into the words that ICU finds, without the cost of its break iterator.
 /// ICU's dictionary gives each word a cost, and the words chosen are those with the least sum.
 class CjkWords {

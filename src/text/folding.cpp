@@ -6,6 +6,7 @@
 
 #include "base/utf8.hpp"
 #include "mrmpi/detail/error.hpp"
+#include "text/cjk_words.hpp"
 
 namespace mrmpi {
 namespace {
@@ -25,8 +26,7 @@ bool is_curly_apostrophe(UChar32 code) { return code == U'’' || code == U'‘'
 
 /// Common ideographs and kana, which NFKC changes only if a mark follows.
 bool is_plain_cjk(UChar32 code) {
-  return (code >= 0x4e00 && code <= 0x9fff) || (code >= u'ぁ' && code <= u'ゖ') ||
-         (code >= u'ァ' && code <= u'ヾ');
+  return (code >= 0x4e00 && code <= 0x9fff) || is_hiragana(code) || is_katakana(code);
 }
 
 bool is_invisible(UChar32 code) {

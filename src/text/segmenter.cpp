@@ -102,6 +102,7 @@ std::uint32_t* Segmenter::segment(PaddedView chunk, std::uint32_t* edges) {
 /// ICU's memory grows with the run, so it gets a window at a time. The window ends at punctuation
 /// if there is any, since dictionaries weigh whole phrases.
 Window Segmenter::split_long_run(PaddedView text) {
+  // No word crosses this stop, so what comes before it can be cut like any chunk, without ICU.
   constexpr std::string_view kFullStop = "。";
   if (const std::size_t stop = text.substr(0, kWindowBytes).rfind(kFullStop); stop != text.npos) {
     const PaddedView sentences = text.substr(0, stop + kFullStop.size());

@@ -69,7 +69,8 @@ void WordBreaker::start(std::string_view text) {
   // ICU loads its dictionary for the first kana or ideograph, and until then takes marks such as ー
   // for no part of Japanese. So that words don't depend on earlier text, a mark's first byte loads
   // it.
-  if (!state_->has_cjk_dictionary && text.find_first_of("\xe3\xef") != text.npos) {
+  if (!state_->has_cjk_dictionary &&
+      (text.find('\xe3') != text.npos || text.find('\xef') != text.npos)) {
     state_->has_cjk_dictionary = true;
     is_one_word("日本");
   }
