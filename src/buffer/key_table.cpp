@@ -12,12 +12,16 @@ KeyTable::KeyTable(char* memory, std::size_t capacity) {
   arrays_.cells[0].tail = 0x80;  // A free slot leads here, and no key matches it.
 }
 
-void KeyTable::clear() {
+void KeyTable::clear_slots() {
   // A job that ends a run with each small split shouldn't pay for all the slots each time.
   const bool has_few = end_ < limit() / 8;
   const std::size_t lent_slots = kSlotsPerKey * end_;
   std::fill_n(arrays_.slots, has_few ? lent_slots : arrays_.slot_count, 0);
   for (std::uint32_t key = 1; has_few && key < end_; ++key) arrays_.slots[taken_slots_[key]] = 0;
+}
+
+void KeyTable::clear() {
+  clear_slots();
   std::memset(arrays_.totals, 0, sizeof *arrays_.totals * std::exchange(end_, 1));
 }
 
@@ -48,6 +52,21 @@ std::uint32_t& KeyTable::find_slot(std::size_t home, Matches matches) const {
   return arrays_.slots[at];
 }
 
+void KeyTable::set_limit(std::size_t keys) {
+  clear_slots();
+  arrays_.slot_count = kSlotsPerKey * keys;
+  // Hashing a long key's cell would wipe its link to the text, so it is done on copies.
+  alignas(32) std::array<KeyCell, PairBatch::kMostPairs> copies{};
+  for (std::uint32_t key = 1; key < end_;) {
+    const std::size_t count = std::min<std::size_t>(copies.size(), end_ - key);
+    std::copy_n(arrays_.cells + key, count, copies.begin());
+    guess_numbers({copies.data(), count}, arrays_, guesses_);
+    for (const std::uint32_t home : std::span(guesses_.homes).first(count)) {
+      take(find_slot(home, [](const KeyCell&) { return false; }), key++);
+    }
+  }
+}
+
 std::span<const std::uint32_t> KeyTable::intern(std::span<KeyCell> keys, const LongKeys& long_keys,
                                                 Arena& arena) {
   const Places left =
@@ -69,8 +88,8 @@ std::span<const std::uint32_t> KeyTable::intern(std::span<KeyCell> keys, const L
                                 text_of(known) == text;
                        });
     if (slot == 0) {
-      taken_slots_[end_] = static_cast<std::uint32_t>(&slot - arrays_.slots);
-      KeyCell& cell = arrays_.cells[slot = end_++] = key;
+      take(slot, end_++);
+      KeyCell& cell = arrays_.cells[slot] = key;
       if (!text.empty()) place_text(cell, arena.add_text(text));
     }
     guesses_.numbers[i] = slot;

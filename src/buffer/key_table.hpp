@@ -33,9 +33,9 @@ class KeyTable {
   /// The number that the next new key gets.
   [[nodiscard]] std::uint32_t end() const { return end_; }
   void clear();
-  /// Has an empty table hold only `keys` keys, a multiple of 16 up to its capacity. It then touches
-  /// only the memory that so many need.
-  void set_limit(std::size_t keys) { arrays_.slot_count = kSlotsPerKey * keys; }
+  /// Has it hold at most `keys` keys, a multiple of 16 up to its capacity, and keeps those that it
+  /// has. It touches only the memory that so many need.
+  void set_limit(std::size_t keys);
 
   /// Returns each key's number, valid until the next call. `keys` is as guess_numbers() takes it.
   /// The table and the arena must have room for them all.
@@ -58,6 +58,11 @@ class KeyTable {
   using Places = std::span<const std::uint32_t>;
 
   [[nodiscard]] std::size_t limit() const { return arrays_.slot_count / kSlotsPerKey; }
+  void clear_slots();
+  void take(std::uint32_t& slot, std::uint32_t key) {
+    slot = key;
+    taken_slots_[key] = static_cast<std::uint32_t>(&slot - arrays_.slots);
+  }
   Places add_at_home(std::span<const KeyCell> keys, Places missed);
   /// The slot of the key that `matches(cell)`, or else the free one where that belongs.
   template <class Matches>

@@ -93,9 +93,7 @@ void MapBuffer::take_in(std::uint32_t pairs) {
         "the job emits a pair before it has set a subkey in this split; if the subkey comes from "
         "an earlier line, set split_bytes to kWholeFiles");
   }
-  const std::size_t needed =
-      (pairs + pending_subkeys_.size()) * kMostPerItem + kOverreach + staged_.size();
-  if (arena_.used_bytes() + needed > arena_bytes_ || !table_.has_room(pairs)) make_room();
+  make_room(pairs);
   counts_.pairs_in += pairs;
   if (dense_) pairs = take_dense(*dense_, pairs);
   for (const auto& [first_pair, text] : pending_subkeys_) {
@@ -207,12 +205,15 @@ bool MapBuffer::are_clean_utf8(std::span<const KeyCell> cells) {
   return is_clean_utf8({start, end});
 }
 
-void MapBuffer::make_room() {
-  const bool grows = growth_ && growth_->would_pay({table_.cells() + 1, table_.end() - 1});
-  write_run();
-  if (!grows) return;
-  table_.set_limit(most_keys_);
-  growth_.reset();
+void MapBuffer::make_room(std::uint32_t pairs) {
+  const std::size_t needed =
+      (pairs + pending_subkeys_.size()) * kMostPerItem + kOverreach + staged_.size();
+  if (!table_.has_room(pairs) && growth_ &&
+      growth_->would_pay({table_.cells() + 1, table_.end() - 1})) {
+    table_.set_limit(most_keys_);
+    growth_.reset();
+  }
+  if (!table_.has_room(pairs) || arena_.used_bytes() + needed > arena_bytes_) write_run();
 }
 
 void MapBuffer::write_run() {

@@ -80,7 +80,7 @@ class MapBuffer final : public PairBatch {
   void partition(std::uint32_t first_new);
   /// Whether the new keys in `cells` are UTF-8 without NULs. partition() must have hashed them.
   bool are_clean_utf8(std::span<const KeyCell> cells);
-  void make_room();
+  void make_room(std::uint32_t pairs);
   void write_run();
 
   std::vector<PendingSubkey> pending_subkeys_;

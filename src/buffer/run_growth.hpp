@@ -17,8 +17,8 @@ class RunGrowth {
     pairs_ += pairs;
     keys_ += new_keys;
   }
-  /// Call it with the keys of each full run. It is true if sorting is most of the work, or if many
-  /// of these keys were in the run before too.
+  /// Call it with the keys of each run that fills its table. It is true if sorting is most of the
+  /// work, or if many of these keys were in the run before too.
   bool would_pay(std::span<const KeyCell> keys);
 
  private:

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <map>
+#include <utility>
 
 #include "buffer/map_buffer.hpp"
 #include "runs/merging.hpp"
@@ -101,8 +102,8 @@ TEST_CASE("a job that counts gets larger runs only where they spare much sorting
   // A quick run holds about 32,000 keys, and a large one all of them.
   const auto [vocabulary, repeats, runs] = GENERATE(table<int, int, int>({
       {200'000, 4, 7},  // Each key soon repeats, and never comes back.
-      {200'000, 1, 2},  // No key repeats.
-      {40'000, 4, 3},   // The keys come back in every run.
+      {100'000, 1, 1},  // No key repeats within a quick run.
+      {40'000, 4, 2},   // The keys come back in every run.
   }));
   Buffer buffer({.memory_bytes = 64 * kMiB,
                  .run_bytes = 48 * kMiB,
@@ -111,9 +112,12 @@ TEST_CASE("a job that counts gets larger runs only where they spare much sorting
   buffer.format.numbers = true;
   buffer.format.combine_numbers = [](std::uint64_t a, std::uint64_t b) { return a + b; };
   for (int i = 0; i < 200'000 * repeats; ++i) {
-    buffer.pairs.add(std::to_string(i / repeats % vocabulary), std::uint64_t{1});
+    const int word = i / repeats % vocabulary;
+    buffer.pairs.add(std::string(word % 3 == 0 ? 40 : 0, 'x') + std::to_string(word),
+                     std::uint64_t{1});
   }
-  buffer.pairs.flush();
+  // A table that lost track of a key as it grew would write it twice in one run.
+  CHECK(std::cmp_less_equal(buffer.pairs.flush().pairs_out, runs * vocabulary));
   CHECK(std::ssize(buffer.runs.all()) == runs);
 }
 
