@@ -8,6 +8,7 @@ dependencies:
   - c-compiler
   - cxx-compiler
   - cmake >=3.22
+  - make
   - ninja
   - openmpi >=5
   - libboost-devel
