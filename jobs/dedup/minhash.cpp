@@ -1,7 +1,9 @@
 #include "minhash.hpp"
 
 #define XXH_INLINE_ALL
+#ifndef NDEBUG
 #define XXH_NO_INLINE_HINTS 1  // Its forced inlining fails at -Og.
+#endif
 #include <xxhash.h>
 
 #include <cmath>
