@@ -23,9 +23,12 @@ struct Sorted {
   ItemLayout layout;
   std::span<const SortItem> items;
 
-  /// The number of the cell that sorted to `place`, or of the last cell if `place` is past the end.
+  /// What sorted to `place`, or the last item if `place` is past the end.
+  [[nodiscard]] const SortItem& item(std::size_t place) const {
+    return items[std::min(place, items.size() - 1)];
+  }
   [[nodiscard]] std::uint32_t number(std::size_t place) const {
-    return layout.number_of(items[std::min(place, items.size() - 1)]);
+    return layout.number_of(item(place));
   }
 };
 
@@ -115,6 +118,7 @@ template <class WriteValues>
   std::uint32_t partition = partitions.end();
   PaddedView previous;
   for (std::size_t i = 0; i < keys.items.size(); ++i) {
+    prefetch(&keys.item(i + 8 * kKeysAhead));
     prefetch(cells + keys.number(i + 2 * kKeysAhead));
     const PaddedView coming = text_of(cells[keys.number(i + kKeysAhead)]);
     const char* const ahead = coming.data();
