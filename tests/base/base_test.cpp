@@ -1,12 +1,15 @@
 #include <array>
 #include <boost/serialization/map.hpp>
 #include <boost/serialization/vector.hpp>
+#include <fstream>
 #include <numeric>
 #include <random>
 #include <tuple>
+#include <utility>
 
 #include "base/divide.hpp"
 #include "base/hash.hpp"
+#include "base/region.hpp"
 #include "mrmpi/detail/archive.hpp"
 #include "mrmpi/detail/padded.hpp"
 #include "mrmpi/detail/text_buffer.hpp"
@@ -127,4 +130,21 @@ TEST_CASE("sizes are read as people type them") {
 TEST_CASE("messages show any bytes as harmless text") {
   CHECK(printable("a\x1b[2J\xe9\n\xc3\xa9") == "a\\x1b[2J\\xe9\\x0a\xc3\xa9");
   CHECK(printable("abcdef", 3) == "abc...");
+}
+
+TEST_CASE("a large region starts at a huge page, and gives all of its addresses back") {
+  const auto mapped_pages = [] {
+    std::int64_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    return pages;
+  };
+  const std::int64_t before = mapped_pages();
+  REQUIRE(before > 0);
+  for (std::size_t size = kMiB; size < 6 * kMiB; size += 10'007) {
+    const Region region(size);
+    REQUIRE(std::exchange(region.data()[size - 1], 'x') == 0);
+    if (size >= 2 * kMiB)
+      REQUIRE(reinterpret_cast<std::uintptr_t>(region.data()) % (2 * kMiB) == 0);
+  }
+  CHECK(mapped_pages() - before < 100);
 }
