@@ -30,6 +30,12 @@ elseif(CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_compile_options(-mpopcnt) # Every such processor since 2008 has it.
+  # Skylake and Cascade Lake decode a jump anew each time if it touches a 32-byte boundary.
+  include(CheckCXXCompilerFlag)
+  check_cxx_compiler_flag(-Wa,-mbranches-within-32B-boundaries MRMPI_CAN_ALIGN_JUMPS)
+  if(MRMPI_CAN_ALIGN_JUMPS)
+    add_compile_options("$<$<NOT:$<CONFIG:Debug>>:-Wa,-mbranches-within-32B-boundaries>")
+  endif()
 endif()
 if(MRMPI_WERROR)
   add_compile_options(-Werror)
