@@ -62,15 +62,20 @@ def select_names(patterns: list[str]) -> set[str]:
     return {name for pattern in patterns for name in fnmatch.filter(NAMES, pattern)}
 
 
+def uses(row: Row, name: str) -> bool:
+    """Whether the row's commands have this program or corpus."""
+    return any(f"{{{name}}}" in command.line for command in (*terms(row.ours), *terms(row.theirs)))
+
+
 def needs_peers(row: Row) -> bool:
-    lines = "".join(command.line for command in (*terms(row.ours), *terms(row.theirs)))
-    return any(f"{{{name}}}" in lines for name in ("duckdb", "python", *pipeline_peers.INPUTS))
+    return any(uses(row, name) for name in ("duckdb", "python", *pipeline_peers.INPUTS))
 
 
-def build_programs(build: Path) -> None:
+def build_programs(build: Path, rows: list[Row]) -> None:
+    used = {"mrmpi", *(name for name in PROGRAMS for row in rows if uses(row, name))}
     for arguments in (
         ["-S", str(SOURCE), "-B", str(build), "-DMRMPI_TESTS=ON", "--log-level=WARNING"],
-        ["--build", str(build), f"--parallel={os.cpu_count()}", "--target", *PROGRAMS],
+        ["--build", str(build), f"--parallel={os.cpu_count()}", "--target", *used],
     ):
         if subprocess.run(["cmake", *arguments], stdout=sys.stderr).returncode != 0:
             sys.exit("cannot build the programs; run: ./dev setup libmrmpi-dev")
@@ -99,7 +104,7 @@ def main() -> None:
             print(f"leaving out {name}: give --peers", file=sys.stderr)
         names -= left_out
         rows = [row for row in rows if row.name in names]
-    build_programs(options.build)
+    build_programs(options.build, rows)
     corpora.make_kept(options.corpora)
 
     results = []
