@@ -42,6 +42,8 @@ std::string fold(std::string_view word) {
     if (is_curly_apostrophe(code)) {
       // Only U+02BC, which counts as a letter, can stand at a word's edge.
       if (start > 0 && at < word.size()) visible += '\'';
+    } else if (code == U'ϲ' && at < word.size()) {
+      visible += "σ";  // NFKC would give every lunate sigma the form for a word's end.
     } else if (!is_invisible(code)) {
       visible += word.substr(start, at - start);
     }

@@ -15,9 +15,9 @@ namespace {
 
 /// The lower case of `code`, unless it is an irregular capital.
 std::optional<UChar32> regular_lower(UChar32 code) {
-  constexpr UChar32 kCapitalSigma = 0x3a3;
+  const bool is_sigma = code == U'Σ' || code == U'Ϲ';  // The lunate one folds to the other.
   const UChar32 lower = u_tolower(code);
-  if (code == kCapitalSigma || U8_LENGTH(lower) != U8_LENGTH(code)) return std::nullopt;
+  if (is_sigma || U8_LENGTH(lower) != U8_LENGTH(code)) return std::nullopt;
   return lower;
 }
 

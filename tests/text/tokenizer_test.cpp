@@ -108,6 +108,20 @@ TEST_CASE("Unicode words are ICU's") {
   });
 }
 
+TEST_CASE("every capital is folded before it is lowered, wherever it stands in a word") {
+  Tokenizer tokenizer = make("unicode", "lower");
+  for (UChar32 code = 0; code < 0x20000; ++code) {
+    if (u_tolower(code) == code) continue;
+    std::string capital;
+    icu::UnicodeString(code).toUTF8String(capital);
+    const std::string text = fmt::format("{0} {0}α α{0} α{0}α {0}{0}", capital);
+    REQUIRE(tokens_of(tokenizer, text) == folded_words(text));
+  }
+  for (const char* word : {"ϹΟΦΟϹ", "Ϲοφοϲ", "ϲοφοϲ", "ΣΟΦΟΣ"}) {
+    CHECK(tokens_of(tokenizer, word) == Tokens{{"σοφος"}});
+  }
+}
+
 TEST_CASE("each character that can bypass ICU is treated as ICU treats it") {
   Tokenizer tokenizer = unfolded("keep");
   for (UChar32 code = 0; code < 0x20100; ++code) {
